@@ -34,6 +34,23 @@ children_of()
 	pgrep -P "$1"
 }
 
+runs_on_core()
+{
+	local core pid qemu cores
+
+	core=$(sed -n 's/^Cpus_allowed_list:.*[^0-9]//p' /proc/self/status)
+	"$vm" --timeout 300 --host-cpu "$core" -- sleep 1000 < /dev/null &
+	pid=$!
+	for _ in {1..300}; do
+		qemu=$(pgrep -P $pid qemu) && break
+		sleep 0.1
+	done
+	cores=$(sed -n 's/^Cpus_allowed_list:\s*//p' "/proc/$qemu/status")
+	kill $pid
+	wait $pid
+	same "$core" "$cores"
+}
+
 # leaves_nothing STATUS SIGNAL TIMEOUT
 leaves_nothing()
 {
@@ -64,6 +81,8 @@ check "no command" fails 125 "no command given"
 check "unknown option" fails 125 "--gpus" --gpus gf100 -- true
 check "unknown driver" fails 125 "not 'nvidia'" --driver nvidia -- true
 check "bad timeout" fails 125 "--timeout takes a whole number" --timeout 5s -- true
+check "absent host core" fails 125 "may not run on processor 99999" --host-cpu 99999 -- true
+check "the host core that is asked for" runs_on_core
 check "empty chip name" fails 125 "empty chip name" --gpu gf100, -- true
 check "unknown chip" fails 125 "gf999" --gpu gf999 -- true
 check "missing program" fails 127 "cannot run ./absent: No such file" --gpu none -- ./absent

@@ -24,6 +24,13 @@ static bool claim(int cpu)
 	return false;
 }
 
+bool is_allowed_cpu(int cpu)
+{
+	cpu_set_t allowed;
+
+	return !sched_getaffinity(0, sizeof(allowed), &allowed) && CPU_ISSET(cpu, &allowed);
+}
+
 int choose_cpu(void)
 {
 	int current = sched_getcpu();

@@ -104,7 +104,8 @@ static void add_computer(struct launch *qemu, const struct options *options)
 	 * thread's is under way for recursion, and drops it.
 	 */
 	add_option(qemu, "-accel", "tcg,thread=single");
-	add_option(qemu, "-cpu", "max,la57=off");
+	/* "Fast" string instructions are emulated a byte at a time; memcpy() must not pick them. */
+	add_option(qemu, "-cpu", "max,la57=off,erms=off,fsrm=off");
 	add_option(qemu, "-smp", format("%u", options->cpus));
 	add_option(qemu, "-kernel", guest_file(options, "vmlinux"));
 	add_option(qemu, "-initrd", guest_file(options, nouveau ? "nouveau.cpio" : "relume.cpio"));
@@ -161,7 +162,8 @@ static void add_gpus(struct launch *qemu, struct launch *sim, const struct optio
 	list_add_list(&sim->argv, &options->sim_args);
 
 	/* The simulator moves only the threads that answer QEMU; its engines use every core. */
-	qemu->cpu = choose_cpu();
+	if (qemu->cpu == ANY_CPU)
+		qemu->cpu = choose_cpu();
 	if (qemu->cpu != ANY_CPU)
 		add_option(sim, "--cpu", format("%d", qemu->cpu));
 
@@ -217,7 +219,7 @@ static void spawn(struct process *process, const struct launch *launch)
 
 void machine_start(struct machine *machine, const struct options *options)
 {
-	struct launch qemu = { .cpu = ANY_CPU }, sim = { .cpu = ANY_CPU };
+	struct launch qemu = { .cpu = options->host_cpu }, sim = { .cpu = ANY_CPU };
 
 	*machine = (struct machine) {
 		.qemu.log = open_log(NULL),

@@ -19,6 +19,7 @@ static const char usage[] =
 	"  --guest FOLDER      boot another kernel: FOLDER has vmlinux, relume.cpio and relume.ko\n"
 	"  --timeout SECONDS   give up after this long (default 1800; 0 for never)\n"
 	"  --cpus N            virtual processors (default 1)\n"
+	"  --host-cpu N        the host's processor to run them on (default: one with no other VM)\n"
 	"  --memory MIB        guest memory (default 2048)\n"
 	"  --kernel-log FILE   write all of the guest kernel's messages there\n"
 	"  --sim ARGUMENT      pass an argument to relume-sim; may be repeated\n"
@@ -35,6 +36,7 @@ static const struct option long_options[] = {
 	{ "guest", required_argument, NULL, 'G' },
 	{ "timeout", required_argument, NULL, 't' },
 	{ "cpus", required_argument, NULL, 'c' },
+	{ "host-cpu", required_argument, NULL, 'H' },
 	{ "memory", required_argument, NULL, 'm' },
 	{ "kernel-log", required_argument, NULL, 'k' },
 	{ "sim", required_argument, NULL, 's' },
@@ -92,6 +94,7 @@ void parse_options(struct options *options, int argc, char **argv)
 		.module_args = "",
 		.timeout_s = 1800,
 		.cpus = 1,
+		.host_cpu = ANY_CPU,
 		.memory_mib = 2048,
 	};
 
@@ -116,6 +119,12 @@ void parse_options(struct options *options, int argc, char **argv)
 			break;
 		case 'c':
 			options->cpus = parse_number("--cpus", optarg, 1, 64);
+			break;
+		case 'H':
+			options->host_cpu = (int)parse_number("--host-cpu", optarg, 0, INT_MAX);
+			if (!is_allowed_cpu(options->host_cpu))
+				errx(EXIT_VM_FAILED, "this process may not run on processor %s",
+				     optarg);
 			break;
 		case 'm':
 			options->memory_mib = parse_number("--memory", optarg, 256, 262144);

@@ -27,6 +27,7 @@ struct options {
 	const char *sim_log;
 	unsigned int timeout_s;
 	unsigned int cpus;
+	int host_cpu;	/* or ANY_CPU */
 	unsigned int memory_mib;
 	char **command;
 	char *cwd;
@@ -57,6 +58,7 @@ void parse_options(struct options *options, int argc, char **argv);
 
 #define ANY_CPU (-1)
 
+bool is_allowed_cpu(int cpu);
 /* A host processor, if possible one that no other relume-vm uses. */
 int choose_cpu(void);
 void move_to_cpu(int cpu);
