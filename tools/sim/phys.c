@@ -35,7 +35,7 @@ struct memory {
 	atomic_bool wrote_to_system;
 
 	pthread_mutex_t lock;
-	bool *touched;			/* per page; the others are yet to be filled */
+	atomic_bool *touched;		/* per page; the others are yet to be filled */
 	struct posted_write posted[POSTED_WRITES];
 	size_t posted_count;
 };
@@ -65,6 +65,8 @@ void memory_create(struct gpu *gpu)
 	memory->lower_size = common * gpu->board.rops;
 	memory->upper_base = common + UPPER_VRAM_OFFSET;
 	memory->vram = reserve(memory->size);
+	/* Only speed depends on this. */
+	madvise(memory->vram, memory->size, MADV_HUGEPAGE);
 	memory->touched = reserve(memory->size >> VM_PAGE_SHIFT);
 	pthread_mutex_init(&memory->lock, NULL);
 	gpu->memory = memory;
@@ -96,6 +98,8 @@ void memory_set_vram_problem(struct gpu *gpu, const char *problem)
 
 static void touch_page(struct memory *memory, u64 page)
 {
+	if (memory->touched[page])
+		return;
 	pthread_mutex_lock(&memory->lock);
 	if (!memory->touched[page]) {
 		u32 *words = (u32 *)(memory->vram + (page << VM_PAGE_SHIFT));

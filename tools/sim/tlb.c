@@ -11,6 +11,7 @@
  */
 #include "tlb.h"
 
+#include <emmintrin.h>
 #include <string.h>
 
 #include "phys.h"
@@ -236,6 +237,15 @@ u64 vm_epoch(const struct vm_client *client)
 	return client->gpu->mmu->flushed_epoch + client->binds;
 }
 
+/* As DMA does, it goes past the host's caches, and so need not read what it overwrites. */
+static void write_page(u8 *host, const u8 *data)
+{
+	for (size_t offset = 0; offset < VM_PAGE_SIZE; offset += sizeof(__m128i))
+		_mm_stream_si128((__m128i *)(host + offset),
+				 _mm_loadu_si128((const __m128i *)(data + offset)));
+	_mm_sfence();
+}
+
 static bool copy(struct vm_client *client, u64 address, u8 *data, size_t size,
 		 enum vm_access access)
 {
@@ -247,7 +257,9 @@ static bool copy(struct vm_client *client, u64 address, u8 *data, size_t size,
 		if (!host)
 			break;
 		count = MIN(size, vm_contiguous(client, address));
-		if (access == VM_WRITE)
+		if (access == VM_WRITE && count == VM_PAGE_SIZE)
+			write_page(host, data);
+		else if (access == VM_WRITE)
 			memcpy(host, data, count);
 		else
 			memcpy(data, host, count);

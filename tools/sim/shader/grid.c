@@ -33,7 +33,7 @@ struct shader_grid {
 	struct shader_result result;
 
 	u64 blocks;
-	atomic_ullong started;
+	atomic_ullong started, finished;
 	atomic_uint next_seat;
 	atomic_bool failed;
 	u64 deadline;
@@ -245,6 +245,7 @@ static bool serve_seat(struct worker *worker, u32 index)
 		block_destroy(worker->spare);
 		worker->spare = seat->block;
 		seat->block = NULL;
+		grid->finished++;
 	}
 	return true;
 }
@@ -255,7 +256,7 @@ static void *work(void *argument)
 	struct shader_grid *grid = worker->grid;
 	u32 idle_seats = 0;
 
-	while (idle_seats++ < grid->seat_count && !grid->failed) {
+	while (idle_seats++ < grid->seat_count && !grid->failed && grid->finished < grid->blocks) {
 		u32 index = atomic_fetch_add(&grid->next_seat, 1) % grid->seat_count;
 		bool served;
 
@@ -289,7 +290,7 @@ static enum shader_state grid_state(const struct shader_grid *grid)
 	u32 resident = 0, room = grid->launch.sm_count *
 				 (sm_warp_slots(&grid->launch) / block_warps(&grid->launch));
 
-	if (grid->result.error)
+	if (grid->result.error || grid->finished == grid->blocks)
 		return SHADER_FINISHED;
 	for (u32 i = 0; i < grid->seat_count; i++) {
 		if (grid->seats[i].block && !grid->seats[i].stalled)

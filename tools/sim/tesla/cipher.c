@@ -316,10 +316,11 @@ static u64 step(struct worker *worker)
 		state->head = (state->head + 1) % QUEUE_SIZE;
 		state->queued--;
 	}
-	if (!state->copying) {
+	/* PFIFO refills the queue during a copy, so that the next need not wait for it. */
+	if (!state->copying || (!state->copied && state->queued < QUEUE_SIZE / 2))
 		engine_changed(&cipher->engine);
+	if (!state->copying)
 		return WORKER_IDLE;
-	}
 	continue_copy(cipher);
 	return WORKER_AGAIN;
 }
