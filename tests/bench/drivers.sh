@@ -4,12 +4,13 @@
 # usage: [ROUNDS=N] [WAIT=auto|spin|sleep] drivers.sh [CHIP...]
 #
 # Times and counts the same program on relume and on nouveau. Each has a machine of its
-# own. They take turns, sample by sample, so that other load on the host falls on all.
+# own. They take turns on one core, sample by sample, so that other load on the host falls on all.
 set -euo pipefail
 
 BUILD=${BUILD:-$PWD/build}
 programs=$BUILD/tests
 report=$(dirname "$0")/report.awk
+core=$(awk '$1 == "Cpus_allowed_list:" { print $2 + 0 }' /proc/self/status)
 
 mkdir -p "$BUILD/scratch"
 scratch=$(mktemp -d "$BUILD/scratch/XXXXXX")
@@ -25,7 +26,7 @@ boot()
 	rm -f "$scratch/$contestant".*
 	mkfifo "$scratch/$contestant".{in,out}
 	"$BUILD/bin/relume-vm" --driver "${contestant%-*}" --gpu "$chip" --timeout 7200 \
-		--sim "--counters=$scratch/$contestant.counters" -- sh \
+		--host-cpu "$core" --sim "--counters=$scratch/$contestant.counters" -- sh \
 		< "$scratch/$contestant.in" > "$scratch/$contestant.out" &
 	exec {in}> "$scratch/$contestant.in" {out}< "$scratch/$contestant.out"
 	commands[$contestant]=$in
@@ -59,16 +60,19 @@ run()
 
 time_in_turns()
 {
-	local contestant
+	local contestant order=("${contestants[@]}")
 
-	for contestant in "${contestants[@]}"; do
-		run time "$contestant" "$programs/bench-times" "${WAIT:-auto}"
+	# Random addresses make one process up to a tenth faster than the next in the emulator.
+	for contestant in "${order[@]}"; do
+		run time "$contestant" setarch -R "$programs/bench-times" "${WAIT:-auto}"
 	done
 	while [ "$state" = turn ]; do
-		for contestant in "${contestants[@]}"; do
+		for contestant in "${order[@]}"; do
 			echo >&"${commands[$contestant]}"
 			collect time "$contestant"
 		done
+		# No machine always finds the core as the same other one left it.
+		mapfile -t order < <(printf '%s\n' "${order[@]}" | tac)
 	done
 }
 

@@ -13,7 +13,7 @@
 
 #include "measure.h"
 
-#define SAMPLES	     40
+#define SAMPLES	     100
 #define MOST_OBJECTS 100000
 #define PAGE	     4096
 

@@ -131,11 +131,11 @@ const struct path paths[] = {
 	{ "burst-unchanged", burst_unchanged, 200, 40, 1.0 / 3 },
 	{ "event-wait", record_and_wait, 4, 60, 1.0 / 2 },
 	{ "copy-4k", copy_page, 2, 60, 1.0 / 2 },
-	{ "context", create_and_destroy, 1, 1, 1.0 / 2 },
-	{ "alloc-64m", allocate_large, 1, 3, 1 },
+	{ "context", create_and_destroy, 1, 2, 1.0 / 2 },
+	{ "alloc-64m", allocate_large, 1, 10, 1 },
 	{ "alloc-small", allocate_small, 200, 400, 1 },
-	{ "copy-64m-pinned", copy_pinned, 1, 20, 1 },
-	{ "copy-64m-pageable", copy_pageable, 1, 2, 1 },
+	{ "copy-64m-pinned", copy_pinned, 1, 40, 1 },
+	{ "copy-64m-pageable", copy_pageable, 1, 10, 1 },
 	{}
 };
 

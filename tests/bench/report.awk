@@ -12,6 +12,7 @@ function note(list, name)
 # Keeps each series sorted.
 function add(series, value,	i)
 {
+	in_turn[series, size[series] + 1] = value
 	for (i = ++size[series]; i > 1 && samples[series, i - 1] > value; i--)
 		samples[series, i] = samples[series, i - 1]
 	samples[series, i] = value
@@ -35,21 +36,28 @@ function summary(series)
 		100 * (quantile(series, 0.75) - quantile(series, 0.25)) / median(series))
 }
 
-function verdict(series, base, goal,	ratio, word)
+# The host's speed varies, so each sample is set against the one taken next to it. The median of
+# n ratios lies within 0.98 * sqrt(n) ranks of the true one in 95% of runs, whatever their spread.
+function verdict(series, base, goal,	ratios, n, i, rank, low, high)
 {
-	ratio = median(series) / median(base)
-	if (ratio <= goal)
-		word = "met"
-	else
-		word = quantile(series, 0.25) / quantile(base, 0.75) <= goal ? "missed" : "MISSED"
-	return sprintf("%5.2f %5.2f %-6s", ratio, goal, word)
+	ratios = series SUBSEP base
+	n = size[series]
+	for (i = 1; i <= n; i++)
+		add(ratios, in_turn[series, i] / in_turn[base, i])
+	rank = int(n / 2 - 0.98 * sqrt(n))
+	if (rank < 1)
+		rank = 1
+	low = samples[ratios, rank]
+	high = samples[ratios, n + 1 - rank]
+	return sprintf("%5.3f %5.3f-%5.3f %5.2f %-6s", median(ratios), low, high, goal,
+		high <= goal ? "met" : low <= goal ? "level" : "MISSED")
 }
 
 function print_path(path,	i, who, k, value)
 {
 	for (i = 1; i <= count["contestant"]; i++) {
 		who = names["contestant", i]
-		printf "%-18s %-10s %s %-18s", (i == 1 ? path : ""), who, summary(who SUBSEP path),
+		printf "%-18s %-10s %s %-30s", (i == 1 ? path : ""), who, summary(who SUBSEP path),
 			(i == 1 ? "" : verdict("relume" SUBSEP path, who SUBSEP path, goals[path]))
 		for (k = 1; k <= columns; k++) {
 			value = counts[who, path, shown[k]]
@@ -97,18 +105,19 @@ $1 == "growth" {
 END {
 	columns = split("syscalls reads writes interrupts copied", shown)
 	print "\n" chip ", simulated. Microseconds and counts for one operation. The spread is the"
-	print "interquartile range over the median. A ratio is relume's median over that row's."
-	print "A miss is in capitals if the spread does not cover it.\n"
-	printf "%-18s %-10s %11s %11s %6s %5s %5s %-6s", "path", "driver", "fastest", "median",
-		"spread", "ratio", "goal", ""
+	print "interquartile range over the median. A ratio is the median of relume's samples over"
+	print "that row's, turn by turn. It is level if its 95% confidence interval holds the goal.\n"
+	printf "%-18s %-10s %11s %11s %6s %5s %11s %5s %-6s", "path", "driver", "fastest", "median",
+		"spread", "ratio", "interval", "goal", ""
 	for (i = 1; i <= columns; i++)
 		printf " %10s", shown[i]
 	printf "\n"
 	for (i = 1; i <= count["path"]; i++)
 		print_path(names["path", i])
 
-	printf "\n%-18s %6s %11s %11s %6s %6s %11s %11s %6s %5s %5s\n", "growth on relume", "live",
-		"fastest", "median", "spread", "live", "fastest", "median", "spread", "ratio", "goal"
+	printf "\n%-18s %6s %11s %11s %6s %6s %11s %11s %6s %5s %11s %5s\n", "growth on relume",
+		"live", "fastest", "median", "spread", "live", "fastest", "median", "spread", "ratio",
+		"interval", "goal"
 	for (i = 1; i <= count["row"]; i++)
 		print_growth(names["row", i])
 	printf "\nhost memory of an idle context: %d KiB, goal 4096: %s\n", idle_kib,
