@@ -95,7 +95,7 @@ static void add_chunk(struct ir_arena *arena, size_t bytes)
 	arena->end = (char *)chunk + chunk->size;
 }
 
-void *ir_alloc(struct ir_arena *arena, size_t count, size_t size)
+static void *take_memory(struct ir_arena *arena, size_t count, size_t size)
 {
 	size_t bytes;
 	char *memory;
@@ -109,7 +109,14 @@ void *ir_alloc(struct ir_arena *arena, size_t count, size_t size)
 		add_chunk(arena, bytes);
 	memory = arena->next;
 	arena->next = SEPARATE ? NULL : memory + bytes;
-	return memset(memory, 0, bytes);
+	return memory;
+}
+
+void *ir_alloc(struct ir_arena *arena, size_t count, size_t size)
+{
+	void *memory = take_memory(arena, count, size);
+
+	return memset(memory, 0, count * size);
 }
 
 void ir_arena_reset(struct ir_arena *arena)
@@ -151,7 +158,7 @@ void *ir_grow(struct ir_arena *arena, void *items, uint32_t *capacity, size_t si
 
 	if (wanted < old)
 		ir_out_of_memory(arena->ctx);
-	grown = ir_alloc(arena, wanted, size);
+	grown = take_memory(arena, wanted, size);
 	if (old)
 		memcpy(grown, items, old * size);
 	*capacity = wanted;

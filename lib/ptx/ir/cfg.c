@@ -1,88 +1,129 @@
 // SPDX-License-Identifier: MIT
-/* Block order, dominators and loops. */
+/*
+ * Block order, dominators and loops. The many sweeps go over a compact copy of the graph, which
+ * stays in the cache when the blocks would not.
+ */
+#include <string.h>
+
 #include "ir/pass.h"
 
-/* A block's mark counts the visits to it. */
+/* A block is visited once for each edge, and once more. */
 #define FINISHED 3
 
-/* For each edge: the last block on the search's path to both ends, or NULL if it goes back. */
-struct forks {
-	struct ir_block *of[2];
+/* Numbers of blocks, or IR_NO_INDEX. */
+struct node {
+	uint32_t succ[2];
+	/* For each edge: the last block on the search's path to both ends, unless it goes back. */
+	uint32_t fork[2];
 };
 
-/* Lists the blocks as a depth-first search finishes them, and returns their number. */
-static uint32_t search(struct ir_function *fn, struct ir_block **finished, struct forks *forks)
+/* Numbered like fn->blocks, which is ahead of the blocks' own indices. */
+struct flow {
+	struct ir_function *fn;
+	struct ir_arena arena;
+	struct node *nodes;
+	struct ir_loop **loop;		/* the innermost */
+};
+
+#define for_each_edge(edge, node) \
+	for (unsigned int edge = 0; edge < 2 && (node)->succ[edge] != IR_NO_INDEX; edge++)
+
+static struct node *read_graph(struct ir_function *fn, struct ir_arena *arena)
 {
-	struct ir_block **stack = ir_new(ir_scratch(fn), struct ir_block *, fn->blocks.count);
-	uint32_t *unfinished = ir_identity(ir_scratch(fn), fn->blocks.count);
+	struct node *nodes = ir_new(arena, struct node, fn->blocks.count);
+
+	ir_for_each_block(block, fn) {
+		struct node *node = &nodes[block->index];
+
+		for (unsigned int edge = 0; edge < 2; edge++) {
+			node->succ[edge] = block->succ[edge] ? block->succ[edge]->index :
+							       IR_NO_INDEX;
+			node->fork[edge] = IR_NO_INDEX;
+		}
+	}
+	return nodes;
+}
+
+/* Ranks the blocks from 1 as a depth-first search finishes them, and returns their number. */
+static uint32_t search(struct ir_arena *arena, struct node *nodes, uint32_t blocks, uint32_t *rank)
+{
+	uint32_t *stack = ir_new(arena, uint32_t, blocks);
+	uint32_t *unfinished = ir_identity(arena, blocks);
+	uint8_t *visits = ir_new(arena, uint8_t, blocks);
 	uint32_t depth = 1;
 	uint32_t count = 0;
 
-	stack[0] = fn->blocks.at[0];
 	while (depth) {
-		struct ir_block *block = stack[depth - 1];
-		unsigned int edge = block->mark++;
-		struct ir_block *succ = edge < 2 ? block->succ[edge] : NULL;
+		uint32_t at = stack[depth - 1];
+		unsigned int edge = visits[at]++;
+		uint32_t succ = edge < 2 ? nodes[at].succ[edge] : IR_NO_INDEX;
 
-		if (block->mark == FINISHED) {
-			finished[count++] = block;
+		if (visits[at] == FINISHED) {
+			rank[at] = ++count;
 			if (--depth)
-				unfinished[block->index] = stack[depth - 1]->index;
-		} else if (succ && !succ->mark) {
+				unfinished[at] = stack[depth - 1];
+		} else if (succ != IR_NO_INDEX && !visits[succ]) {
 			stack[depth++] = succ;
-			forks[block->index].of[edge] = block;
-		} else if (succ && succ->mark == FINISHED) {
-			forks[block->index].of[edge] =
-				fn->blocks.at[ir_find_root(unfinished, succ->index)];
+			nodes[at].fork[edge] = at;
+		} else if (succ != IR_NO_INDEX && visits[succ] == FINISHED) {
+			nodes[at].fork[edge] = ir_find_root(unfinished, succ);
 		}
 	}
 	return count;
 }
 
-/* A branch's second successor comes first. Returns the forks in the new order. */
-static struct forks *order_reachable(struct ir_function *fn)
+static void unlink_edges(struct ir_block *block)
 {
-	struct ir_block **finished = ir_new(ir_scratch(fn), struct ir_block *, fn->blocks.count);
-	struct forks *found = ir_new(ir_scratch(fn), struct forks, fn->blocks.count);
-	struct forks *forks;
-	uint32_t count;
-
-	ir_for_each_block(block, fn)
-		block->mark = 0;
-	count = search(fn, finished, found);
-	ir_for_each_block(block, fn) {
-		for (unsigned int edge = 0; edge < 2 && !block->mark; edge++) {
-			if (block->succ[edge])
-				ir_unlink(block, edge);
-		}
+	for (unsigned int edge = 0; edge < 2; edge++) {
+		if (block->succ[edge])
+			ir_unlink(block, edge);
 	}
-
-	forks = ir_new(ir_scratch(fn), struct forks, count);
-	for (uint32_t i = 0; i < count; i++) {
-		fn->blocks.at[i] = finished[count - 1 - i];
-		forks[i] = found[fn->blocks.at[i]->index];
-		fn->blocks.at[i]->index = i;
-	}
-	fn->blocks.count = count;
-	return forks;
 }
 
-static void find_dominators(struct ir_function *fn)
+static uint32_t place_of(uint32_t old, const uint32_t *rank, uint32_t count)
 {
-	ir_edges edges = {};
-	struct ir_tree tree;
+	return old == IR_NO_INDEX ? IR_NO_INDEX : count - rank[old];
+}
 
-	ir_for_each_block(block, fn) {
-		for (unsigned int edge = 0; edge < 2 && block->succ[edge]; edge++)
-			ir_push(ir_scratch(fn), &edges, { block->index, block->succ[edge]->index });
+/* A branch's second successor comes first. */
+static void order_reachable(struct flow *f)
+{
+	struct ir_arena arena = { .ctx = f->arena.ctx };
+	ir_blocks *blocks = &f->fn->blocks;
+	struct ir_block **old = ir_new(&arena, struct ir_block *, blocks->count);
+	uint32_t *rank = ir_new(&arena, uint32_t, blocks->count);
+	struct node *nodes = read_graph(f->fn, &arena);
+	uint32_t count = search(&arena, nodes, blocks->count, rank);
+
+	memcpy(old, blocks->at, blocks->count * sizeof(*old));
+	f->nodes = ir_new(&f->arena, struct node, count);
+	for (uint32_t i = 0; i < blocks->count; i++) {
+		uint32_t place = count - rank[i];
+
+		if (!rank[i]) {
+			unlink_edges(old[i]);
+			continue;
+		}
+		blocks->at[place] = old[i];
+		for (unsigned int edge = 0; edge < 2; edge++) {
+			f->nodes[place].succ[edge] = place_of(nodes[i].succ[edge], rank, count);
+			f->nodes[place].fork[edge] = place_of(nodes[i].fork[edge], rank, count);
+		}
 	}
-	tree = ir_dominator_tree(ir_scratch(fn), fn->blocks.count, 0, &edges);
-	ir_for_each_block(block, fn) {
-		block->idom = block->index ? fn->blocks.at[tree.parent[block->index]] : NULL;
-		block->dom_first = tree.first[block->index];
-		block->dom_last = tree.last[block->index];
-		block->loop = NULL;
+	blocks->count = count;
+	ir_arena_reset(&arena);
+}
+
+static struct ir_tree find_dominators(struct flow *f)
+{
+	uint32_t count = f->fn->blocks.count;
+	ir_edges edges = { .at = ir_new(&f->arena, struct ir_edge, 2 * (size_t)count) };
+
+	for (uint32_t i = 0; i < count; i++) {
+		for_each_edge(edge, &f->nodes[i])
+			edges.at[edges.count++] = (struct ir_edge){ i, f->nodes[i].succ[edge] };
 	}
+	return ir_dominator_tree(&f->arena, count, 0, &edges);
 }
 
 /*
@@ -91,7 +132,8 @@ static void find_dominators(struct ir_function *fn)
  * from a latch never leaves the header's part of the search through a side entry.
  */
 struct nesting {
-	struct ir_function *fn;
+	struct flow *flow;
+	struct ir_arena *arena;
 	uint32_t *outermost;		/* from a block to the header of its widest loop so far */
 	uint32_t *waiting, *back, *incoming;	/* by block: lists of edges */
 	uint32_t *next;			/* by edge */
@@ -107,100 +149,107 @@ static void prepend(struct nesting *n, uint32_t *list, uint32_t edge)
 static void push_sources(struct nesting *n, uint32_t list)
 {
 	for (; list; list = n->next[list])
-		ir_push(ir_scratch(n->fn), &n->work, (list - 1) / 2);
+		ir_push(n->arena, &n->work, (list - 1) / 2);
 }
 
 static void admit_edges(struct nesting *n, uint32_t fork)
 {
 	for (uint32_t edge = n->waiting[fork], next; edge; edge = next) {
-		struct ir_block *to = n->fn->blocks.at[(edge - 1) / 2]->succ[(edge - 1) % 2];
-		uint32_t root = ir_find_root(n->outermost, to->index);
+		uint32_t to = n->flow->nodes[(edge - 1) / 2].succ[(edge - 1) % 2];
+		uint32_t root = ir_find_root(n->outermost, to);
 
-		n->fn->irreducible |= root != to->index;
+		n->flow->fn->irreducible |= root != to;
 		next = n->next[edge];
 		prepend(n, &n->incoming[root], edge);
 	}
 }
 
-static void collect_loop(struct nesting *n, struct ir_block *header)
+static void collect_loop(struct nesting *n, uint32_t header)
 {
-	struct ir_function *fn = n->fn;
+	struct ir_function *fn = n->flow->fn;
+	struct ir_loop **innermost = n->flow->loop;
 	struct ir_loop *loop = ir_new(ir_heap(fn), struct ir_loop, 1);
 
-	push_sources(n, n->back[header->index]);
-	loop->header = header;
+	push_sources(n, n->back[header]);
+	loop->header = fn->blocks.at[header];
 	loop->latch = n->work.count == 1 ? fn->blocks.at[n->work.at[0]] : NULL;
 	loop->index = fn->loops.count;
 	ir_push(ir_heap(fn), &fn->loops, loop);
-	header->loop = loop;
+	innermost[header] = loop;
 
 	while (n->work.count) {
 		uint32_t index = ir_find_root(n->outermost, n->work.at[--n->work.count]);
-		struct ir_block *block = fn->blocks.at[index];
 
-		if (block == header)
+		if (index == header)
 			continue;
-		n->outermost[index] = header->index;
-		if (block->loop)
-			block->loop->parent = loop;
+		n->outermost[index] = header;
+		if (innermost[index])
+			innermost[index]->parent = loop;
 		else
-			block->loop = loop;
+			innermost[index] = loop;
 		push_sources(n, n->incoming[index]);
 	}
 }
 
 /* Inner loops come first in fn->loops. */
-static void find_loops(struct ir_function *fn, const struct forks *forks)
+static void find_loops(struct flow *f)
 {
-	struct ir_arena *arena = ir_scratch(fn);
-	uint32_t count = fn->blocks.count;
+	struct ir_arena arena = { .ctx = f->arena.ctx };
+	uint32_t count = f->fn->blocks.count;
 	struct nesting n = {
-		.fn = fn,
-		.outermost = ir_identity(arena, count),
-		.waiting = ir_new(arena, uint32_t, count),
-		.back = ir_new(arena, uint32_t, count),
-		.incoming = ir_new(arena, uint32_t, count),
-		.next = ir_new(arena, uint32_t, 2 * count + 1),
+		.flow = f,
+		.arena = &arena,
+		.outermost = ir_identity(&arena, count),
+		.waiting = ir_new(&arena, uint32_t, count),
+		.back = ir_new(&arena, uint32_t, count),
+		.incoming = ir_new(&arena, uint32_t, count),
+		.next = ir_new(&arena, uint32_t, 2 * count + 1),
 	};
 
-	ir_for_each_block(block, fn) {
-		for (unsigned int edge = 0; edge < 2 && block->succ[edge]; edge++) {
-			const struct ir_block *fork = forks[block->index].of[edge];
-			uint32_t to = block->succ[edge]->index;
+	for (uint32_t i = 0; i < count; i++) {
+		for_each_edge(edge, &f->nodes[i]) {
+			uint32_t fork = f->nodes[i].fork[edge];
+			uint32_t to = f->nodes[i].succ[edge];
 
-			prepend(&n, fork ? &n.waiting[fork->index] : &n.back[to],
-				2 * block->index + edge + 1);
+			prepend(&n, fork != IR_NO_INDEX ? &n.waiting[fork] : &n.back[to],
+				2 * i + edge + 1);
 		}
 	}
 
-	fn->loops.count = 0;
-	fn->irreducible = false;
+	f->loop = ir_new(&f->arena, struct ir_loop *, count);
+	f->fn->loops.count = 0;
+	f->fn->irreducible = false;
 	for (uint32_t index = count; index--;) {
 		admit_edges(&n, index);
 		if (n.back[index])
-			collect_loop(&n, fn->blocks.at[index]);
+			collect_loop(&n, index);
 	}
+	ir_arena_reset(&arena);
 }
 
-/* Each loop takes a run of places where its header comes; the function is the last "loop". */
-static void gather_loops(struct ir_function *fn)
+/*
+ * Returns each block's final place. Each loop takes a run of places where its header comes; the
+ * function is the last "loop".
+ */
+static uint32_t *gather_loops(struct flow *f)
 {
+	struct ir_function *fn = f->fn;
 	uint32_t top = fn->loops.count;
-	uint32_t *size = ir_new(ir_scratch(fn), uint32_t, top + 1);
-	uint32_t *next = ir_new(ir_scratch(fn), uint32_t, top + 1);
-	struct ir_block **order = ir_new(ir_scratch(fn), struct ir_block *, fn->blocks.count);
+	uint32_t *size = ir_new(&f->arena, uint32_t, top + 1);
+	uint32_t *next = ir_new(&f->arena, uint32_t, top + 1);
+	uint32_t *place = ir_new(&f->arena, uint32_t, fn->blocks.count);
 
-	ir_for_each_block(block, fn)
-		size[block->loop ? block->loop->index : top]++;
+	for (uint32_t i = 0; i < fn->blocks.count; i++)
+		size[f->loop[i] ? f->loop[i]->index : top]++;
 	for (uint32_t i = 0; i < top; i++) {
 		if (fn->loops.at[i]->parent)
 			size[fn->loops.at[i]->parent->index] += size[i];
 	}
 
-	ir_for_each_block(block, fn) {
-		struct ir_loop *loop = block->loop;
+	for (uint32_t i = 0; i < fn->blocks.count; i++) {
+		struct ir_loop *loop = f->loop[i];
 
-		if (ir_is_header(block)) {
+		if (loop && loop->header == fn->blocks.at[i]) {
 			uint32_t parent = loop->parent ? loop->parent->index : top;
 
 			next[loop->index] = next[parent];
@@ -208,32 +257,39 @@ static void gather_loops(struct ir_function *fn)
 			loop->last = next[parent] - 1;
 			loop->depth = loop->parent ? loop->parent->depth + 1 : 1;
 		}
-		order[next[loop ? loop->index : top]++] = block;
+		place[i] = next[loop ? loop->index : top]++;
 	}
-	for (uint32_t i = 0; i < fn->blocks.count; i++) {
-		fn->blocks.at[i] = order[i];
-		order[i]->index = i;
-	}
+	return place;
 }
 
-/* Merges the spans of backward edges: no path leaves such a run towards earlier blocks. */
-static void find_reach(struct ir_function *fn)
-{
-	uint32_t first = 0;
-	uint32_t last = 0;
+struct span {
+	uint32_t first, last;
+};
 
-	ir_for_each_block(block, fn) {
-		if (block->index > last) {
-			first = block->index;
-			last = first;
+/* By place. Merges the spans of backward edges: no path leaves such a run towards earlier blocks. */
+static struct span *find_reach(struct flow *f, const uint32_t *place)
+{
+	uint32_t count = f->fn->blocks.count;
+	struct span *spans = ir_new(&f->arena, struct span, count);
+	struct span run = {};
+
+	for (uint32_t i = 0; i < count; i++) {
+		for_each_edge(edge, &f->nodes[i]) {
+			struct span *to = &spans[place[f->nodes[i].succ[edge]]];
+
+			to->last = ir_max(to->last, place[i]);
 		}
-		for (uint32_t i = 0; i < block->preds.count; i++)
-			last = ir_max(last, block->preds.at[i]->index);
-		block->reach_first = first;
-		fn->blocks.at[first]->reach_last = last;
 	}
-	ir_for_each_block(block, fn)
-		block->reach_last = fn->blocks.at[block->reach_first]->reach_last;
+	for (uint32_t i = 0; i < count; i++) {
+		if (i > run.last)
+			run = (struct span){ i, i };
+		run.last = ir_max(run.last, spans[i].last);
+		spans[i].first = run.first;
+		spans[run.first].last = run.last;
+	}
+	for (uint32_t i = 0; i < count; i++)
+		spans[i].last = spans[spans[i].first].last;
+	return spans;
 }
 
 static void note_entry(struct ir_loop *loop, struct ir_block *dominator)
@@ -243,28 +299,51 @@ static void note_entry(struct ir_loop *loop, struct ir_block *dominator)
 		loop->entry = dominator;
 }
 
-static void find_entries(struct ir_function *fn)
+/* A block's dominators and its loop's header come before it, and so have their indices. */
+static void write_results(struct flow *f, const struct ir_tree *tree, const uint32_t *place)
 {
-	ir_for_each_block(block, fn)
+	struct ir_function *fn = f->fn;
+	const struct span *reach = find_reach(f, place);
+	struct ir_block **order = ir_new(&f->arena, struct ir_block *, fn->blocks.count);
+	uint32_t i = 0;
+
+	ir_for_each_block(block, fn) {
+		block->index = place[i];
+		block->idom = i ? fn->blocks.at[tree->parent[i]] : NULL;
+		block->dom_first = tree->first[i];
+		block->dom_last = tree->last[i];
+		block->reach_first = reach[block->index].first;
+		block->reach_last = reach[block->index].last;
+		block->loop = f->loop[i++];
 		note_entry(block->loop, block->idom);
-	for (uint32_t i = 0; i < fn->loops.count; i++)
+		order[block->index] = block;
+	}
+	memcpy(fn->blocks.at, order, fn->blocks.count * sizeof(*order));
+	for (i = 0; i < fn->loops.count; i++)
 		note_entry(fn->loops.at[i]->parent, fn->loops.at[i]->entry);
 }
 
 void ir_drop_unreachable(struct ir_function *fn)
 {
-	order_reachable(fn);
+	struct flow f = { .fn = fn, .arena.ctx = fn->module->ctx };
+	uint32_t index = 0;
+
+	order_reachable(&f);
+	ir_for_each_block(block, fn)
+		block->index = index++;
+	ir_arena_reset(&f.arena);
 }
 
 void ir_analyse_flow(struct ir_function *fn)
 {
-	struct forks *forks = order_reachable(fn);
+	struct flow f = { .fn = fn, .arena.ctx = fn->module->ctx };
+	struct ir_tree tree;
 
-	find_dominators(fn);
-	find_loops(fn, forks);
-	gather_loops(fn);
-	find_entries(fn);
-	find_reach(fn);
+	order_reachable(&f);
+	find_loops(&f);
+	tree = find_dominators(&f);
+	write_results(&f, &tree, gather_loops(&f));
+	ir_arena_reset(&f.arena);
 }
 
 struct ir_block **ir_dominance_order(struct ir_function *fn)

@@ -163,20 +163,24 @@ static struct ir_tree build_tree(struct ir_arena *arena, const struct search *s,
 struct ir_tree ir_dominator_tree(struct ir_arena *arena, uint32_t nodes, uint32_t root,
 				 const ir_edges *edges)
 {
-	struct ir_graph succs = ir_graph_new(arena, nodes, edges, false);
-	struct ir_graph preds = ir_graph_new(arena, nodes, edges, true);
+	struct ir_arena work = { .ctx = arena->ctx };
+	struct ir_graph succs = ir_graph_new(&work, nodes, edges, false);
+	struct ir_graph preds = ir_graph_new(&work, nodes, edges, true);
 	struct search s = {
-		.number = ir_new(arena, uint32_t, nodes),
-		.node = ir_new(arena, uint32_t, nodes),
-		.parent = ir_new(arena, uint32_t, nodes),
-		.idom = ir_new(arena, uint32_t, nodes),
-		.stack = ir_new(arena, uint32_t, nodes),
-		.semi = ir_identity(arena, nodes),
-		.ancestor = ir_identity(arena, nodes),
-		.best = ir_identity(arena, nodes),
+		.number = ir_new(&work, uint32_t, nodes),
+		.node = ir_new(&work, uint32_t, nodes),
+		.parent = ir_new(&work, uint32_t, nodes),
+		.idom = ir_new(&work, uint32_t, nodes),
+		.stack = ir_new(&work, uint32_t, nodes),
+		.semi = ir_identity(&work, nodes),
+		.ancestor = ir_identity(&work, nodes),
+		.best = ir_identity(&work, nodes),
 	};
+	struct ir_tree tree;
 
 	number_nodes(&s, &succs, nodes, root);
-	find_dominators(arena, &s, &preds, nodes);
-	return build_tree(arena, &s, nodes);
+	find_dominators(&work, &s, &preds, nodes);
+	tree = build_tree(arena, &s, nodes);
+	ir_arena_reset(&work);
+	return tree;
 }

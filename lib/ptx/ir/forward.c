@@ -20,7 +20,7 @@ void ir_forward(struct ir_forwarding *forwarding, uint32_t reg, struct ir_operan
 	forwarding->to[reg] = to;
 }
 
-void ir_forward_sources(const struct ir_forwarding *forwarding, struct ir_insn *insn)
+static void replace_sources(const struct ir_forwarding *forwarding, struct ir_insn *insn)
 {
 	ir_for_each_src(src, insn) {
 		while (src->kind == IR_REG && src->reg < forwarding->count &&
@@ -35,12 +35,15 @@ void ir_forward_sources(const struct ir_forwarding *forwarding, struct ir_insn *
 	}
 }
 
+void ir_forward_sources(struct ir_forwarding *forwarding, struct ir_insn *insn)
+{
+	if (insn->op == IR_PHI)
+		ir_push(ir_scratch(forwarding->fn), &forwarding->phis, insn);
+	replace_sources(forwarding, insn);
+}
+
 void ir_forward_phis(const struct ir_forwarding *forwarding)
 {
-	if (!forwarding->to)
-		return;
-	ir_for_each_block(block, forwarding->fn) {
-		ir_for_each_phi(phi, block)
-			ir_forward_sources(forwarding, phi);
-	}
+	for (uint32_t i = 0; forwarding->to && i < forwarding->phis.count; i++)
+		replace_sources(forwarding, forwarding->phis.at[i]);
 }

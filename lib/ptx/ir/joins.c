@@ -12,7 +12,7 @@ static void weigh_block(struct ir_block *block)
 {
 	uint64_t weight = 0;
 
-	for (const struct ir_insn *insn = block->first; insn; insn = insn->next) {
+	for (const struct ir_insn *insn = block->first; insn; insn = ir_next(insn)) {
 		if (insn->op == IR_BARRIER)
 			weight += BARRIER_WEIGHT;
 		else
@@ -30,7 +30,7 @@ uint64_t *ir_subtree_weights(struct ir_function *fn)
 	uint64_t *weights = ir_new(ir_scratch(fn), uint64_t, fn->blocks.count);
 
 	for (uint32_t i = fn->blocks.count; i--;) {
-		struct ir_block *block = fn->blocks.at[i];
+		struct ir_block *block = ir_step_back(fn, i);
 
 		weights[i] += block->weight;
 		if (block->idom)
@@ -45,7 +45,7 @@ static uint64_t *path_weights(struct ir_function *fn)
 	uint64_t *weights = ir_new(ir_scratch(fn), uint64_t, fn->blocks.count);
 
 	for (uint32_t i = fn->blocks.count; i--;) {
-		struct ir_block *block = fn->blocks.at[i];
+		struct ir_block *block = ir_step_back(fn, i);
 
 		for (unsigned int edge = 0; edge < 2 && block->succ[edge]; edge++) {
 			if (weights[block->succ[edge]->index] > weights[i])
@@ -101,7 +101,7 @@ static bool *find_dead_ends(struct ir_function *fn)
 		}
 	}
 	for (uint32_t i = count - 1; i; i--) {
-		struct ir_block *block = fn->blocks.at[i];
+		struct ir_block *block = ir_step_back(fn, i);
 		uint32_t parent = block->idom->index;
 
 		dead_end[i] = lowest[i] >= block->dom_first && highest[i] <= block->dom_last;

@@ -71,7 +71,7 @@ static void pack_insns(struct packer *p, struct ir_block *block)
 
 	block->first = NULL;
 	block->last = NULL;
-	for (; old; old = old->next) {
+	for (; old; old = ir_next(old)) {
 		ir_clone(&b, old);
 		ir_for_each_def(def, old) {
 			if (def->kind == IR_REG)

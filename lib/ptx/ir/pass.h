@@ -3,7 +3,7 @@
 #ifndef RELUME_IR_PASS_H
 #define RELUME_IR_PASS_H
 
-#include "ir/ir.h"
+#include "ir/prefetch.h"
 
 #define IR_NO_INDEX UINT32_MAX
 #define IR_COUNT(array) (sizeof(array) / sizeof((array)[0]))
@@ -108,11 +108,12 @@ static inline uint32_t ir_align(uint32_t value, uint32_t alignment)
 #define ir_for_each_block(block, fn)							\
 	for (struct ir_block *block, **at_##block = (fn)->blocks.at,			\
 	     **end_##block = at_##block + (fn)->blocks.count;				\
-	     at_##block != end_##block && (block = *at_##block, true); at_##block++)
+	     at_##block != end_##block && (block = ir_step(at_##block, end_##block), true); \
+	     at_##block++)
 
 #define ir_for_each_insn(insn, block)							\
 	for (struct ir_insn *insn = (block)->first, *next_##insn;			\
-	     insn && (next_##insn = insn->next, true); insn = next_##insn)
+	     insn && (next_##insn = ir_next(insn), true); insn = next_##insn)
 
 #define ir_for_each_phi(insn, block)							\
 	for (struct ir_insn *insn = (block)->first, *next_##insn;			\
@@ -325,11 +326,12 @@ struct ir_forwarding {
 	struct ir_function *fn;
 	struct ir_operand *to;		/* NULL until the first replacement */
 	uint32_t count;
+	ir_insns phis;			/* those whose sources have been forwarded */
 };
 
 void ir_forwarding_init(struct ir_forwarding *forwarding, struct ir_function *fn);
 void ir_forward(struct ir_forwarding *forwarding, uint32_t reg, struct ir_operand to);
-void ir_forward_sources(const struct ir_forwarding *forwarding, struct ir_insn *insn);
+void ir_forward_sources(struct ir_forwarding *forwarding, struct ir_insn *insn);
 /* After a walk in dominance order, only phis can be out of date. */
 void ir_forward_phis(const struct ir_forwarding *forwarding);
 

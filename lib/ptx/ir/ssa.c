@@ -279,6 +279,6 @@ void ir_build_ssa(struct ir_function *fn)
 
 	ir_restart_regs(fn);
 	for (uint32_t place = 0; place < fn->blocks.count; place++)
-		rename_block(&s, s.order[place]);
+		rename_block(&s, ir_step(s.order + place, s.order + fn->blocks.count));
 	fn->form = IR_FORM_SSA;
 }

@@ -147,7 +147,7 @@ void ir_fold_addresses(struct ir_function *fn)
 
 	ir_count_uses(fn);
 	for (uint32_t i = fn->blocks.count; i--;) {
-		for (struct ir_insn *insn = fn->blocks.at[i]->last; insn; insn = insn->prev)
+		for (struct ir_insn *insn = ir_step_back(fn, i)->last; insn; insn = ir_prev(insn))
 			count_address_uses(&p, insn);
 	}
 	ir_for_each_block(block, fn) {

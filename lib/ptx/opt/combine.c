@@ -4,19 +4,20 @@
 
 struct combiner {
 	struct ir_function *fn;
-	uint32_t *sum_uses;		/* how many of a register's uses could absorb a product */
+	uint32_t *uses;			/* by register */
+	uint32_t *sum_uses;		/* how many of them could absorb a product */
 };
 
 static bool used_once(const struct combiner *c, const struct ir_insn *insn)
 {
-	return c->fn->regs.at[insn->def->reg].uses == 1;
+	return c->uses[insn->def->reg] == 1;
 }
 
 /* Puts a producer's source in the place of its result. */
 static struct ir_operand adopt(struct combiner *c, struct ir_operand source)
 {
 	if (source.kind == IR_REG)
-		c->fn->regs.at[source.reg].uses++;
+		c->uses[source.reg]++;
 	return source;
 }
 
@@ -33,8 +34,7 @@ static bool worth_fusing(const struct combiner *c, const struct ir_insn *product
 {
 	uint32_t reg = product->def->reg;
 
-	return product->block->loop == sum->block->loop &&
-	       c->sum_uses[reg] >= c->fn->regs.at[reg].uses;
+	return product->block->loop == sum->block->loop && c->sum_uses[reg] >= c->uses[reg];
 }
 
 static bool can_fuse(const struct ir_insn *product, const struct ir_insn *sum, uint32_t source)
@@ -165,19 +165,27 @@ static void combine_insn(struct combiner *c, struct ir_insn *insn)
 	}
 }
 
+static void count_uses(struct combiner *c, const struct ir_insn *insn)
+{
+	for (uint32_t i = 0; i < insn->srcs; i++) {
+		if (insn->src[i].kind != IR_REG)
+			continue;
+		c->uses[insn->src[i].reg]++;
+		c->sum_uses[insn->src[i].reg] += i < 2 && is_plain_sum(insn);
+	}
+}
+
 void ir_combine(struct ir_function *fn)
 {
-	struct combiner c = { .fn = fn,
-			      .sum_uses = ir_new(ir_scratch(fn), uint32_t, fn->regs.count) };
+	struct combiner c = {
+		.fn = fn,
+		.uses = ir_new(ir_scratch(fn), uint32_t, fn->regs.count),
+		.sum_uses = ir_new(ir_scratch(fn), uint32_t, fn->regs.count),
+	};
 
-	ir_count_uses(fn);
 	ir_for_each_block(block, fn) {
-		ir_for_each_insn(insn, block) {
-			for (uint32_t i = 0; i < 2 && is_plain_sum(insn); i++) {
-				if (insn->src[i].kind == IR_REG)
-					c.sum_uses[insn->src[i].reg]++;
-			}
-		}
+		ir_for_each_insn(insn, block)
+			count_uses(&c, insn);
 	}
 	ir_for_each_block(block, fn) {
 		ir_for_each_insn(insn, block)

@@ -67,7 +67,7 @@ void ir_remove_dead_code(struct ir_function *fn)
 	struct marker m = { .fn = fn, .regs = ir_new(ir_scratch(fn), uint8_t, fn->regs.count) };
 
 	for (uint32_t i = fn->blocks.count; i--;) {
-		for (struct ir_insn *insn = fn->blocks.at[i]->last; insn; insn = insn->prev)
+		for (struct ir_insn *insn = ir_step_back(fn, i)->last; insn; insn = ir_prev(insn))
 			visit(&m, insn);
 	}
 	while (m.revived.count)

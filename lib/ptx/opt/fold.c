@@ -125,7 +125,7 @@ void ir_fold(struct ir_function *fn)
 				ir_unlink(block, edge);
 			continue;
 		}
-		for (struct ir_insn *insn = block->first; insn; insn = insn->next) {
+		for (struct ir_insn *insn = block->first; insn; insn = ir_next(insn)) {
 			if (fold_insn(&f, insn))
 				ir_remove(insn);
 		}

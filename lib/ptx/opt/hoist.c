@@ -106,7 +106,7 @@ void ir_hoist_invariants(struct ir_function *fn)
 				enter_nest(&h, block->loop);
 		}
 		for (struct ir_insn *insn = block->first, *next; insn; insn = next) {
-			next = (ir_carry_reader(insn) ?: insn)->next;
+			next = ir_next(ir_carry_reader(insn) ?: insn);
 			if (ir_is_pure(insn) &&
 			    (!ir_carry_in(insn) || ir_carry_in(insn)->kind == IR_IMM))
 				hoist(&h, insn);

@@ -177,7 +177,7 @@ static void inline_into(struct inliner *inliner, struct ir_function *fn)
 	inliner->frame = ir_align(fn->frame_size, ir_machine(fn)->stack_alignment);
 	ir_for_each_block(block, fn) {
 		for (struct ir_insn *insn = block->last, *prev; insn; insn = prev) {
-			prev = insn->prev;
+			prev = ir_prev(insn);
 			if (callee_of(insn))
 				consider(inliner, fn, insn);
 		}

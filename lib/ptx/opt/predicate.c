@@ -122,14 +122,21 @@ static bool mark_update(struct ir_function *fn, struct ir_insn *choice, uint32_t
 
 void ir_find_updates(struct ir_function *fn)
 {
-	ir_number(fn);
-	ir_count_uses(fn);
+	ir_insns choices = {};
+	uint32_t index = 0;
+
 	ir_for_each_block(block, fn) {
 		ir_for_each_insn(insn, block) {
-			if (insn->op == IR_SEL && insn->src[2].kind == IR_REG &&
-			    !mark_update(fn, insn, 0))
-				mark_update(fn, insn, 1);
+			insn->index = index++;
+			if (insn->op == IR_SEL && insn->src[2].kind == IR_REG)
+				ir_push(ir_scratch(fn), &choices, insn);
 		}
+	}
+	if (choices.count)
+		ir_count_uses(fn);
+	for (uint32_t i = 0; i < choices.count; i++) {
+		if (!mark_update(fn, choices.at[i], 0))
+			mark_update(fn, choices.at[i], 1);
 	}
 }
 

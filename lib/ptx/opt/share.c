@@ -183,7 +183,7 @@ void ir_share_expressions(struct ir_function *fn)
 	grow_table(&s, ir_scratch(fn));
 	ir_forwarding_init(&s.forwarding, fn);
 	for (uint32_t i = 0; i < fn->blocks.count; i++) {
-		ir_for_each_insn(insn, order[i]) {
+		ir_for_each_insn(insn, ir_step(order + i, order + fn->blocks.count)) {
 			insn->index = index++;
 			share_insn(&s, insn);
 			if (s.count > s.mask / 2)

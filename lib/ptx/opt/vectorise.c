@@ -81,7 +81,7 @@ void ir_vectorise_loads(struct ir_function *fn)
 		}
 		if (!pressure || pressure[block->index] + RESERVE > fn->register_limit)
 			continue;
-		for (struct ir_insn *insn = block->first; insn; insn = insn->next) {
+		for (struct ir_insn *insn = block->first; insn; insn = ir_next(insn)) {
 			if (is_word_load(insn))
 				widen(fn, insn);
 		}

@@ -119,6 +119,9 @@ static void add_hints(ra_bundles *bundles, const struct ra_liveness *live)
 			if (insn->op == IR_RETURN)
 				hint_words(bundles, live, insn->src, insn->srcs);
 		}
+		/* Only the entry has parameters. */
+		if (live->fn->kernel && !live->calls.count)
+			break;
 	}
 }
 

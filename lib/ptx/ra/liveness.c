@@ -15,85 +15,81 @@ struct block_state {
 	uint32_t start, end;
 	uint32_t touched, written, live_in, live_out;
 	uint32_t first_access;
+	uint32_t first_pred, preds;	/* a copy of the block's, since walks come by often */
 };
 
 struct walker {
 	struct ra_liveness *live;
 	struct ir_arena *arena;
+	struct ir_arena work_arena;	/* for what the results do not need */
 	struct block_state *blocks;
-	ir_indices touched, work;
+	ir_edges accesses;
+	ir_indices preds, touched, work;
 	uint64_t steps_left;
 	uint32_t reg, stamp;
 };
 
-static uint32_t number_positions(struct ir_function *fn, struct block_state *blocks)
-{
-	uint32_t count = 0;
-
-	ir_for_each_block(block, fn) {
-		blocks[block->index].start = 2 * count++;
-		ir_for_each_insn(insn, block) {
-			insn->index = insn->op == IR_PHI ? blocks[block->index].start / 2 : count++;
-			count += insn->op == IR_CALL;
-		}
-		blocks[block->index].end = 2 * count;
-	}
-	return 2 * count;
-}
-
-static void note(struct walker *w, ir_edges *accesses, const struct ir_operand *operand,
-		 uint32_t position)
+static void note(struct walker *w, const struct ir_operand *operand, uint32_t position)
 {
 	if (ra_is_of_class(w->live, operand))
-		ir_push(w->arena, accesses, { operand->reg, position });
+		ir_push(&w->work_arena, &w->accesses, { operand->reg, position });
 }
 
-static void note_block(struct walker *w, ir_edges *accesses, struct ir_block *block)
+/* Returns the position after it. */
+static uint32_t note_insn(struct walker *w, struct ir_insn *insn, uint32_t position)
 {
-	struct ra_liveness *live = w->live;
-	const struct block_state *state = &w->blocks[block->index];
+	insn->index = position / 2;
+	ir_for_each_src(src, insn)
+		note(w, src, position);
+	if (insn->op == IR_CALL) {
+		ir_push(w->arena, &w->live->calls, position + 1);
+		position += 2;
+	}
+	ir_for_each_def(def, insn)
+		note(w, def, position + 1);
+	return position + 2;
+}
 
-	for (uint32_t i = state->start / 2; i < state->end / 2; i++)
-		live->block_at[i] = block;
+static void note_block(struct walker *w, struct ir_block *block)
+{
+	struct block_state *state = &w->blocks[block->index];
 
+	state->start = w->live->positions;
+	state->end = state->start + 2;
 	ir_for_each_insn(insn, block) {
-		uint32_t position = 2 * insn->index;
-
-		if (insn->op != IR_PHI) {
-			live->insn_at[insn->index] = insn;
-			ir_for_each_src(src, insn)
-				note(w, accesses, src, position);
-		}
-		if (insn->op == IR_CALL) {
-			ir_push(w->arena, &live->calls, position + 1);
-			live->insn_at[insn->index + 1] = insn;
-			position += 2;
-		}
-		ir_for_each_def(def, insn)
-			note(w, accesses, def, position + 1);
+		if (insn->op == IR_PHI)
+			note(w, insn->def, state->start + 1);
+		else
+			state->end = note_insn(w, insn, state->end);
 	}
 	for (unsigned int edge = 0; edge < 2 && block->succ[edge]; edge++) {
 		ir_for_each_phi(phi, block->succ[edge])
-			note(w, accesses, &phi->src[block->slot[edge]], state->end - 2);
+			note(w, &phi->src[block->slot[edge]], state->end - 2);
 	}
+	w->live->positions = state->end;
+
+	state->first_pred = w->preds.count;
+	state->preds = block->preds.count;
+	for (uint32_t i = 0; i < block->preds.count; i++)
+		ir_push(&w->work_arena, &w->preds, block->preds.at[i]->index);
 }
 
 static uint32_t block_of(const struct walker *w, uint32_t position)
 {
-	return w->live->block_at[position / 2]->index;
+	return w->live->block_at[position / 2];
 }
 
 static void touch(struct walker *w, uint32_t index, uint32_t first_access)
 {
 	w->blocks[index].touched = w->stamp;
 	w->blocks[index].first_access = first_access;
-	ir_push(w->arena, &w->touched, index);
+	ir_push(&w->work_arena, &w->touched, index);
 }
 
 static void set_live_in(struct walker *w, uint32_t index)
 {
 	w->blocks[index].live_in = w->stamp;
-	ir_push(w->arena, &w->work, index);
+	ir_push(&w->work_arena, &w->work, index);
 }
 
 /* Returns false if the budget ran out. */
@@ -119,13 +115,13 @@ static bool walk_back(struct walker *w)
 	}
 
 	while (w->work.count) {
-		struct ir_block *block = w->live->fn->blocks.at[w->work.at[--w->work.count]];
+		const struct block_state *state = &w->blocks[w->work.at[--w->work.count]];
 
-		if (w->steps_left < block->preds.count)
+		if (w->steps_left < state->preds)
 			return false;
-		w->steps_left -= block->preds.count;
-		for (uint32_t i = 0; i < block->preds.count; i++) {
-			uint32_t index = block->preds.at[i]->index;
+		w->steps_left -= state->preds;
+		for (uint32_t i = 0; i < state->preds; i++) {
+			uint32_t index = w->preds.at[state->first_pred + i];
 			struct block_state *pred = &w->blocks[index];
 
 			if (pred->touched != w->stamp)
@@ -183,9 +179,9 @@ static void add_run(struct walker *w, uint32_t index)
 static void add_span(struct walker *w)
 {
 	const struct ir_graph *accesses = &w->live->accesses;
-	struct ir_block *first = w->live->block_at[accesses->to[accesses->start[w->reg]] / 2];
-	struct ir_block *last =
-		w->live->block_at[accesses->to[accesses->start[w->reg + 1] - 1] / 2];
+	struct ir_block **blocks = w->live->fn->blocks.at;
+	struct ir_block *first = blocks[block_of(w, accesses->to[accesses->start[w->reg]])];
+	struct ir_block *last = blocks[block_of(w, accesses->to[accesses->start[w->reg + 1] - 1])];
 
 	add_range(w, w->blocks[first->reach_first].start)->to = w->blocks[last->reach_last].end;
 }
@@ -207,32 +203,27 @@ static void find_ranges(struct walker *w, uint32_t reg)
 void ra_find_liveness(struct ra_liveness *live, struct ir_function *fn, enum ir_class class)
 {
 	struct ir_arena *arena = ir_scratch(fn);
-	struct walker w = {
-		.live = live,
-		.arena = arena,
-		.blocks = ir_new(arena, struct block_state, fn->blocks.count),
-	};
-	uint32_t positions = number_positions(fn, w.blocks);
-	ir_edges accesses = {};
+	struct walker w = { .live = live, .arena = arena, .work_arena.ctx = arena->ctx };
 
-	*live = (struct ra_liveness){
-		.fn = fn,
-		.class = class,
-		.regs = fn->regs.count,
-		.positions = positions,
-		.sets = ir_new(arena, struct ra_set, fn->regs.count),
-		.insn_at = ir_new(arena, struct ir_insn *, positions / 2),
-		.block_at = ir_new(arena, struct ir_block *, positions / 2),
-	};
+	*live = (struct ra_liveness){ .fn = fn, .class = class, .regs = fn->regs.count };
+	w.blocks = ir_new(&w.work_arena, struct block_state, fn->blocks.count);
 	ir_for_each_block(block, fn)
-		note_block(&w, &accesses, block);
-	live->accesses = ir_graph_new(arena, live->regs, &accesses, false);
+		note_block(&w, block);
+	live->accesses = ir_graph_new(arena, live->regs, &w.accesses, false);
 
-	w.steps_left = STEPS_FOR_FREE + (uint64_t)STEPS_PER_POSITION * positions;
+	live->block_at = ir_new(arena, uint32_t, live->positions / 2);
+	for (uint32_t index = 0; index < fn->blocks.count; index++) {
+		for (uint32_t i = w.blocks[index].start / 2; i < w.blocks[index].end / 2; i++)
+			live->block_at[i] = index;
+	}
+
+	live->sets = ir_new(arena, struct ra_set, live->regs);
+	w.steps_left = STEPS_FOR_FREE + (uint64_t)STEPS_PER_POSITION * live->positions;
 	for (uint32_t reg = 0; reg < live->regs; reg++) {
 		if (live->accesses.start[reg] != live->accesses.start[reg + 1])
 			find_ranges(&w, reg);
 	}
+	ir_arena_reset(&w.work_arena);
 }
 
 uint32_t *ra_pressure(const struct ra_liveness *live, const struct ra_file *file)
@@ -262,7 +253,7 @@ uint32_t *ir_block_pressure(struct ir_function *fn)
 	ra_find_liveness(&live, fn, IR_CLASS_32);
 	pressure = ra_pressure(&live, &file);
 	for (uint32_t position = 0; position < live.positions; position++) {
-		uint32_t *peak = &peaks[live.block_at[position / 2]->index];
+		uint32_t *peak = &peaks[live.block_at[position / 2]];
 
 		*peak = ir_max(*peak, pressure[position]);
 	}

@@ -35,11 +35,11 @@ struct ra_liveness {
 	uint32_t regs, positions;
 	struct ra_set *sets;		/* by register; empty for other classes */
 	struct ir_graph accesses;	/* from a register to its positions, in order */
-	struct ir_insn **insn_at;	/* by position / 2; NULL for a label */
-	struct ir_block **block_at;
+	uint32_t *block_at;		/* its index, by position / 2 */
 	ir_indices calls;		/* where scratch registers are overwritten */
 };
 
+/* Sets the index of each instruction but a phi to its position / 2. */
 void ra_find_liveness(struct ra_liveness *live, struct ir_function *fn, enum ir_class class);
 
 static inline bool ra_is_of_class(const struct ra_liveness *live, const struct ir_operand *operand)

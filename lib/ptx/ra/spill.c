@@ -28,6 +28,7 @@ struct spiller {
 	struct ir_function *fn;
 	struct ir_arena *arena;
 	struct victim *regs;
+	struct ir_insn **insn_at;	/* by position / 2; NULL for a label */
 	int32_t *relief;		/* by position: the change from the one before */
 };
 
@@ -78,10 +79,11 @@ static void weigh(struct spiller *s, uint32_t reg)
 
 	ir_for_each_successor(access, &live->accesses, reg) {
 		uint32_t position = *access;
+		const struct ir_block *block = s->fn->blocks.at[live->block_at[position / 2]];
 
-		cost += (float)(1u << 3 * ir_min(ir_loop_depth(live->block_at[position / 2]), 8));
+		cost += (float)(1u << 3 * ir_min(ir_loop_depth(block), 8));
 		if ((position & 1) && !writes++)
-			victim->recipe = live->insn_at[position / 2];
+			victim->recipe = s->insn_at[position / 2];
 	}
 	if (writes != 1 || !needs_no_register(victim->recipe))
 		victim->recipe = NULL;
@@ -97,7 +99,7 @@ static void weigh(struct spiller *s, uint32_t reg)
 
 static bool is_accessed_at(const struct spiller *s, uint32_t reg, uint32_t position)
 {
-	const struct ir_insn *insn = s->live->insn_at[position / 2];
+	const struct ir_insn *insn = s->insn_at[position / 2];
 	bool writes = position & 1;
 
 	if (!insn || position / 2 != insn->index + (writes && insn->op == IR_CALL))
@@ -328,6 +330,21 @@ static void rewrite_insn(struct spiller *s, struct ir_insn *insn)
 	}
 }
 
+static struct ir_insn **list_insns(const struct ra_liveness *live)
+{
+	struct ir_insn **insn_at = ir_new(ir_scratch(live->fn), struct ir_insn *,
+					  live->positions / 2);
+
+	ir_for_each_block(block, live->fn) {
+		ir_for_each_insn(insn, block) {
+			insn_at[insn->index] = insn;
+			if (insn->op == IR_CALL)
+				insn_at[insn->index + 1] = insn;
+		}
+	}
+	return insn_at;
+}
+
 bool ra_spill(const struct ra_liveness *live, const uint32_t *pressure, uint32_t limit)
 {
 	struct ir_arena *arena = ir_scratch(live->fn);
@@ -336,6 +353,7 @@ bool ra_spill(const struct ra_liveness *live, const uint32_t *pressure, uint32_t
 		.fn = live->fn,
 		.arena = arena,
 		.regs = ir_new(arena, struct victim, live->regs),
+		.insn_at = list_insns(live),
 		.relief = ir_new(arena, int32_t, live->positions + 1),
 	};
 
