@@ -2,14 +2,14 @@
 /* Arenas. They pass their chunks on to each other, since fresh pages are slow to get. */
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/param.h>
 
-#include "ir/context.h"
+#include "ir/slab.h"
 
-#define SMALLEST_CHUNK	((size_t)4 << 10)
-#define HUGE_PAGE	((size_t)2 << 20)
-#define ALIGNMENT	8
+#define SMALLEST_CHUNK		((size_t)4 << 10)
+#define LARGEST_SMALL_CHUNK	((size_t)1 << 20)
+#define LARGEST_USUAL_CHUNK	((size_t)2 << 20)
+#define ALIGNMENT		8
 
 /* AddressSanitizer sees an overrun or a stale pointer only if each allocation is malloc()'s. */
 #ifdef __SANITIZE_ADDRESS__
@@ -25,43 +25,15 @@ struct ir_chunk {
 	char data[];
 };
 
-static bool is_mapped(size_t size)
+/* Small chunks come in powers of two, and are kept for use again. */
+static bool is_small(size_t size)
 {
-	return !SEPARATE && size >= HUGE_PAGE;
+	return !SEPARATE && size <= LARGEST_SMALL_CHUNK;
 }
 
-/* Huge pages spare a large function most of its page faults and TLB misses. */
-static void *map_huge(size_t size)
+static bool is_in_slab(size_t size)
 {
-	void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-
-	if (memory == MAP_FAILED)
-		return NULL;
-	madvise(memory, size, MADV_HUGEPAGE);
-	return memory;
-}
-
-static struct ir_chunk *new_chunk(struct ir_context *ctx, size_t size)
-{
-	struct ir_chunk *chunk = is_mapped(size) ? map_huge(size) : malloc(size);
-
-	if (!chunk)
-		ir_out_of_memory(ctx);
-	chunk->size = size;
-	LIST_INSERT_HEAD(&ctx->chunks, chunk, in_context);
-	ctx->bytes += size;
-	ctx->peak_bytes = MAX(ctx->peak_bytes, ctx->bytes);
-	return chunk;
-}
-
-static void free_chunk(struct ir_context *ctx, struct ir_chunk *chunk)
-{
-	LIST_REMOVE(chunk, in_context);
-	ctx->bytes -= chunk->size;
-	if (is_mapped(chunk->size))
-		munmap(chunk, chunk->size);
-	else
-		free(chunk);
+	return !SEPARATE && !is_small(size) && size <= IR_SLAB_SIZE;
 }
 
 /* Rounds up. */
@@ -70,29 +42,61 @@ static unsigned int order_of(size_t size)
 	return 64 - __builtin_clzll(size - 1);
 }
 
-static struct ir_chunk *take_chunk(struct ir_context *ctx, unsigned int order)
+static struct ir_chunk *new_chunk(struct ir_context *ctx, size_t size)
 {
-	struct ir_chunk *chunk = ctx->spare[order];
+	struct ir_chunk *chunk = is_in_slab(size) ? ir_slab_take(ctx, size) : malloc(size);
 
 	if (!chunk)
-		return new_chunk(ctx, (size_t)1 << order);
-	ctx->spare[order] = chunk->next;
+		ir_out_of_memory(ctx);
+	chunk->size = size;
+	if (!is_in_slab(size)) {
+		LIST_INSERT_HEAD(&ctx->chunks, chunk, in_context);
+		ir_count_memory(ctx, size);
+	}
 	return chunk;
 }
 
-/* Later allocations come from the new chunk. An arena doubles, by a huge page at most. */
-static void add_chunk(struct ir_arena *arena, size_t bytes)
+static void free_chunk(struct ir_context *ctx, struct ir_chunk *chunk)
+{
+	if (is_in_slab(chunk->size)) {
+		ir_slab_give_back(ctx, chunk, chunk->size);
+		return;
+	}
+	LIST_REMOVE(chunk, in_context);
+	ctx->bytes -= chunk->size;
+	free(chunk);
+}
+
+static struct ir_chunk *take_chunk(struct ir_context *ctx, size_t size)
+{
+	struct ir_chunk *chunk;
+
+	if (!is_small(size))
+		return new_chunk(ctx, SEPARATE ? size : roundup(size, IR_SLAB_UNIT));
+
+	chunk = ctx->spare[order_of(size)];
+	if (!chunk)
+		return new_chunk(ctx, (size_t)1 << order_of(size));
+	ctx->spare[order_of(size)] = chunk->next;
+	return chunk;
+}
+
+/* An arena doubles, up to a point. It goes on in whichever chunk has more room left. */
+static void *take_from_new_chunk(struct ir_arena *arena, size_t bytes)
 {
 	size_t needed = sizeof(struct ir_chunk) + bytes;
-	size_t usual = MIN(MAX(arena->size, SMALLEST_CHUNK), HUGE_PAGE);
-	struct ir_chunk *chunk = SEPARATE ? new_chunk(arena->ctx, needed) :
-					    take_chunk(arena->ctx, order_of(MAX(needed, usual)));
+	size_t usual = MIN(MAX(arena->size, SMALLEST_CHUNK), LARGEST_USUAL_CHUNK);
+	struct ir_chunk *chunk =
+		take_chunk(arena->ctx, is_small(needed) ? MAX(needed, usual) : needed);
 
 	chunk->next = arena->chunks;
 	arena->chunks = chunk;
 	arena->size += chunk->size;
-	arena->next = chunk->data;
-	arena->end = (char *)chunk + chunk->size;
+	if (chunk->size - needed > arena->room) {
+		arena->next = chunk->data + bytes;
+		arena->room = chunk->size - needed;
+	}
+	return chunk->data;
 }
 
 static void *take_memory(struct ir_arena *arena, size_t count, size_t size)
@@ -105,10 +109,11 @@ static void *take_memory(struct ir_arena *arena, size_t count, size_t size)
 	if (!SEPARATE)
 		bytes = roundup(bytes, ALIGNMENT);
 
-	if (!arena->next || bytes > (size_t)(arena->end - arena->next))
-		add_chunk(arena, bytes);
+	if (!arena->next || bytes > arena->room)
+		return take_from_new_chunk(arena, bytes);
 	memory = arena->next;
-	arena->next = SEPARATE ? NULL : memory + bytes;
+	arena->next += bytes;
+	arena->room -= bytes;
 	return memory;
 }
 
@@ -127,11 +132,11 @@ void ir_arena_reset(struct ir_arena *arena)
 		struct ir_chunk **spare = &ctx->spare[order_of(chunk->size)];
 
 		next = chunk->next;
-		if (SEPARATE) {
-			free_chunk(ctx, chunk);
-		} else {
+		if (is_small(chunk->size)) {
 			chunk->next = *spare;
 			*spare = chunk;
+		} else {
+			free_chunk(ctx, chunk);
 		}
 	}
 	*arena = (struct ir_arena){ .ctx = ctx };
@@ -143,6 +148,7 @@ void ir_free_arenas(struct ir_context *ctx)
 		next = LIST_NEXT(chunk, in_context);
 		free_chunk(ctx, chunk);
 	}
+	ir_free_slabs(ctx);
 }
 
 char *ir_strndup(struct ir_arena *arena, const char *string, size_t length)

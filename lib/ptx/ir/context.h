@@ -30,7 +30,8 @@ struct ir_context;
 struct ir_arena {
 	struct ir_context *ctx;
 	struct ir_chunk *chunks;
-	char *next, *end;
+	char *next;
+	size_t room;			/* from there to its chunk's end */
 	size_t size;			/* of all its chunks */
 };
 
@@ -44,7 +45,8 @@ struct ir_context {
 	struct ir_arena arena;		/* lives until ir_context_release() */
 	struct ir_arena scratch;	/* emptied after each pass */
 	struct ir_text log;
-	LIST_HEAD(, ir_chunk) chunks;
+	struct ir_slab *slabs;
+	LIST_HEAD(, ir_chunk) chunks;	/* those in no slab */
 	struct ir_chunk *spare[64];	/* those of no arena, by the logarithm of their size */
 	size_t bytes, peak_bytes;
 	enum ir_status status;
@@ -63,6 +65,13 @@ _Noreturn void ir_fail(struct ir_context *ctx, enum ir_status status, const char
 
 /* Unwinds with IR_NO_MEMORY, and logs nothing. */
 _Noreturn void ir_out_of_memory(struct ir_context *ctx);
+
+static inline void ir_count_memory(struct ir_context *ctx, size_t bytes)
+{
+	ctx->bytes += bytes;
+	if (ctx->bytes > ctx->peak_bytes)
+		ctx->peak_bytes = ctx->bytes;
+}
 
 /* Zeroed memory, never NULL. */
 void *ir_alloc(struct ir_arena *arena, size_t count, size_t size);
