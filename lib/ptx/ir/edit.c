@@ -167,7 +167,8 @@ bool ir_absorb_successor(struct ir_block *block)
 {
 	struct ir_block *succ = block->succ[0];
 
-	if (!succ || block->last->op != IR_JUMP || succ == block || succ->preds.count != 1)
+	if (!succ || block->succ[1] || succ == block || succ->preds.count != 1 ||
+	    block->last->op != IR_JUMP)
 		return false;
 
 	ir_unlink(block, 0);

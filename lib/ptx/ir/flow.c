@@ -18,17 +18,15 @@ void ir_thread_jumps(struct ir_function *fn, bool (*may_skip)(const struct ir_bl
 
 	/* In a cycle of bare jumps, the last block ends up as its own root. */
 	ir_for_each_block(block, fn) {
-		if (ir_is_bare(block, IR_JUMP) && may_skip(block))
+		if (!block->succ[1] && ir_is_bare(block, IR_JUMP) && may_skip(block))
 			onward[block->index] = ir_find_root(onward, block->succ[0]->index);
 	}
 
 	ir_for_each_block(block, fn) {
-		if (block->last->op == IR_SYNC)
-			continue;
 		for (unsigned int edge = 0; edge < 2 && block->succ[edge]; edge++) {
 			uint32_t to = ir_find_root(onward, block->succ[edge]->index);
 
-			if (to != block->succ[edge]->index)
+			if (to != block->succ[edge]->index && block->last->op != IR_SYNC)
 				ir_redirect(fn, block, edge, fn->blocks.at[to]);
 		}
 		if (block->succ[1] && block->succ[0] == block->succ[1])
@@ -45,7 +43,7 @@ static void merge_returns(struct ir_function *fn)
 	struct ir_insn *merged;
 
 	ir_for_each_block(block, fn) {
-		if (block->last->op == IR_RETURN)
+		if (!block->succ[0] && block->last->op == IR_RETURN)
 			ir_push(ir_scratch(fn), &returns, block->last);
 	}
 	if (returns.count < 2)
@@ -71,7 +69,7 @@ static void merge_returns(struct ir_function *fn)
 static void copy_exits(struct ir_function *fn)
 {
 	ir_for_each_block(block, fn) {
-		while (ir_only_ends(block) && block->preds.count > 1) {
+		while (block->preds.count > 1 && !block->succ[0] && ir_only_ends(block)) {
 			struct ir_builder b = { .fn = fn, .block = ir_block_new(fn) };
 
 			ir_clone(&b, block->last);

@@ -57,11 +57,10 @@ static uint64_t *path_weights(struct ir_function *fn)
 }
 
 /* An edge out of several loops counts for the outermost of them. */
-struct ir_block **ir_main_exits(struct ir_function *fn)
+static struct ir_block **main_exits(struct ir_function *fn, const uint64_t *weights)
 {
 	struct ir_block **exits = ir_new(ir_scratch(fn), struct ir_block *, fn->loops.count);
 	struct ir_loop **open = ir_new(ir_scratch(fn), struct ir_loop *, fn->loops.count);
-	uint64_t *weights = path_weights(fn);
 
 	ir_for_each_block(block, fn) {
 		if (ir_is_header(block))
@@ -82,50 +81,49 @@ struct ir_block **ir_main_exits(struct ir_function *fn)
 	return exits;
 }
 
-/* For each block, whether control can never leave the blocks that it dominates. */
-static bool *find_dead_ends(struct ir_function *fn)
+struct ir_block **ir_main_exits(struct ir_function *fn)
 {
-	uint32_t count = fn->blocks.count;
-	uint32_t *lowest = ir_new(ir_scratch(fn), uint32_t, count);
-	uint32_t *highest = ir_new(ir_scratch(fn), uint32_t, count);
-	bool *dead_end = ir_new(ir_scratch(fn), bool, count);
+	return fn->loops.count ? main_exits(fn, path_weights(fn)) : NULL;
+}
 
-	ir_for_each_block(block, fn) {
-		uint32_t i = block->index;
+/* Marks the sides of branches from which control can never leave the blocks that they dominate. */
+static void find_dead_ends(struct ir_function *fn)
+{
+	/* Of the places in the dominator tree that the edges out of a subtree lead to. */
+	uint32_t *lowest = ir_new(ir_scratch(fn), uint32_t, fn->blocks.count);
+	uint32_t *highest = ir_new(ir_scratch(fn), uint32_t, fn->blocks.count);
 
-		lowest[i] = block->dom_first;
-		highest[i] = block->last->op == IR_RETURN ? IR_NO_INDEX : 0;
+	for (uint32_t i = 0; i < fn->blocks.count; i++)
+		lowest[i] = IR_NO_INDEX;
+
+	for (uint32_t i = fn->blocks.count; i--;) {
+		struct ir_block *block = ir_step_back(fn, i);
+		uint32_t parent = block->idom ? block->idom->index : i;
+
+		if (!block->succ[0] && block->last->op == IR_RETURN)
+			highest[i] = IR_NO_INDEX;
 		for (unsigned int edge = 0; edge < 2 && block->succ[edge]; edge++) {
 			lowest[i] = ir_min(lowest[i], block->succ[edge]->dom_first);
 			highest[i] = ir_max(highest[i], block->succ[edge]->dom_first);
 		}
-	}
-	for (uint32_t i = count - 1; i; i--) {
-		struct ir_block *block = ir_step_back(fn, i);
-		uint32_t parent = block->idom->index;
-
-		dead_end[i] = lowest[i] >= block->dom_first && highest[i] <= block->dom_last;
+		block->leaving = lowest[i] >= block->dom_first && highest[i] <= block->dom_last &&
+				 block->preds.count == 1 && block->idom->succ[1];
 		lowest[parent] = ir_min(lowest[parent], lowest[i]);
 		highest[parent] = ir_max(highest[parent], highest[i]);
 	}
-	return dead_end;
 }
 
 /*
  * A barrier counts a warp as soon as any of its threads arrives. Those on their
  * way out should have done their stores by then, and threads that jump run first.
  */
-static void order_departures(struct ir_function *fn)
+static void order_departures(struct ir_function *fn, const uint64_t *weights)
 {
-	uint64_t *weights = path_weights(fn);
-	bool barriers = weights[0] >= BARRIER_WEIGHT;
-
 	ir_for_each_block(block, fn) {
 		struct ir_block **succ = block->succ;
 		bool first_stays;
 
-		block->ordered = false;
-		if (!barriers || !succ[1] || (!succ[0]->leaving && !succ[1]->leaving) ||
+		if (!succ[1] || (!succ[0]->leaving && !succ[1]->leaving) ||
 		    ir_is_bare(succ[0], IR_EXIT) || ir_is_bare(succ[1], IR_EXIT))
 			continue;
 		first_stays = weights[succ[0]->index] > weights[succ[1]->index];
@@ -140,23 +138,24 @@ static void order_departures(struct ir_function *fn)
 
 void ir_mark_leaving(struct ir_function *fn)
 {
-	bool *dead_end = find_dead_ends(fn);
 	struct ir_block **exits;
+	uint64_t *weights;
 
-	ir_for_each_block(block, fn)
+	ir_for_each_block(block, fn) {
 		weigh_block(block);
-	exits = ir_main_exits(fn);
-
-	ir_for_each_block(block, fn)
-		block->leaving = dead_end[block->index] && block->preds.count == 1 &&
-				 block->preds.at[0]->succ[1];
+		block->ordered = false;
+	}
+	find_dead_ends(fn);
+	weights = path_weights(fn);
+	exits = fn->loops.count ? main_exits(fn, weights) : NULL;
 
 	/* Threads come out of a loop at different times, so its way on is a meeting point. */
 	for (uint32_t i = 0; i < fn->loops.count; i++) {
-		if (exits[i] && !ir_only_ends(exits[i]))
+		if (exits[i] && exits[i]->leaving && !ir_only_ends(exits[i]))
 			exits[i]->leaving = false;
 	}
-	order_departures(fn);
+	if (weights[0] >= BARRIER_WEIGHT)
+		order_departures(fn, weights);
 }
 
 static bool goes_on(const struct ir_block *block)

@@ -105,11 +105,13 @@ static inline uint32_t ir_align(uint32_t value, uint32_t alignment)
 
 /* Iteration. The current instruction may be removed; any added after it are not visited. */
 
-#define ir_for_each_block(block, fn)							\
-	for (struct ir_block *block, **at_##block = (fn)->blocks.at,			\
-	     **end_##block = at_##block + (fn)->blocks.count;				\
+#define ir_for_each_block_of(block, list)						\
+	for (struct ir_block *block, **at_##block = (list)->at,				\
+	     **end_##block = at_##block + (list)->count;				\
 	     at_##block != end_##block && (block = ir_step(at_##block, end_##block), true); \
 	     at_##block++)
+
+#define ir_for_each_block(block, fn) ir_for_each_block_of(block, &(fn)->blocks)
 
 #define ir_for_each_insn(insn, block)							\
 	for (struct ir_insn *insn = (block)->first, *next_##insn;			\
@@ -295,7 +297,7 @@ bool ir_absorb_successor(struct ir_block *block);
 /* Whether it holds nothing but a terminator of this kind. */
 static inline bool ir_is_bare(const struct ir_block *block, enum ir_op op)
 {
-	return block->first && block->first->op == op && block->first == block->last;
+	return block->first && block->first == block->last && block->first->op == op;
 }
 
 static inline bool ir_only_ends(const struct ir_block *block)
@@ -488,6 +490,7 @@ void ir_vectorise_loads(struct ir_function *fn);
 void ir_schedule_loads(struct ir_function *fn);
 void ir_find_updates(struct ir_function *fn);
 void ir_assign_carries(struct ir_function *fn);
+void ir_isolate_edges(struct ir_function *fn);
 void ir_allocate_registers(struct ir_function *fn);
 void ir_tidy_flow(struct ir_function *fn);
 void ir_predicate(struct ir_function *fn);

@@ -38,6 +38,12 @@ static void run_pass(struct ir_function *fn, const struct pass *pass)
 	ir_arena_reset(&ctx->scratch);
 }
 
+static void share_hoisted(struct ir_function *fn)
+{
+	if (fn->loops.count)
+		ir_share_expressions(fn);
+}
+
 void ir_run_pipeline(struct ir_function *fn)
 {
 	const struct ir_machine *machine = ir_machine(fn);
@@ -80,12 +86,13 @@ void ir_run_pipeline(struct ir_function *fn)
 		{ "legalise", machine->legalise, REQUIRED },
 		{ "share", ir_share_expressions, OPTIONAL },
 		{ "hoist", ir_hoist_invariants, OPTIONAL },
-		{ "share", ir_share_expressions, OPTIONAL },
+		{ "share", share_hoisted, OPTIONAL },
 		{ "schedule", ir_schedule_loads, OPTIONAL },
 		{ "divergence", ir_find_divergence, REQUIRED },
 		{ "updates", ir_find_updates, OPTIONAL },
 		{ "carry", machine->assign_carries, REQUIRED },
 		{ "sink", machine->sink_loads, OPTIONAL },
+		{ "isolate", ir_isolate_edges, REQUIRED },
 		{ "pack", ir_pack, OPTIONAL },
 		{ "allocate", ir_allocate_registers, REQUIRED },
 		{ "frame", machine->build_frame, REQUIRED },

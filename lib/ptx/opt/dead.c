@@ -69,9 +69,10 @@ void ir_remove_dead_code(struct ir_function *fn)
 	for (uint32_t i = fn->blocks.count; i--;) {
 		for (struct ir_insn *insn = ir_step_back(fn, i)->last; insn; insn = ir_prev(insn))
 			visit(&m, insn);
+		/* At once, or all that feeds a cycle would be passed over too. */
+		while (m.revived.count)
+			use_sources(&m, m.revived.at[--m.revived.count]);
 	}
-	while (m.revived.count)
-		use_sources(&m, m.revived.at[--m.revived.count]);
 	for (uint32_t i = 0; i < m.doubtful.count; i++)
 		settle(&m, m.doubtful.at[i]);
 }

@@ -118,20 +118,27 @@ static bool bundle_operands(ra_bundles *bundles, struct ir_function *fn, struct 
 }
 
 /* The blocks in the deepest loops first, and otherwise in order. */
-static uint32_t *blocks_by_depth(struct ir_function *fn)
+static ir_blocks blocks_by_depth(struct ir_function *fn)
 {
+	ir_blocks sorted = {};
 	ir_edges edges = {};
+	uint32_t *order;
 
+	if (!fn->loops.count)
+		return fn->blocks;
 	ir_for_each_block(block, fn)
 		ir_push(ir_scratch(fn), &edges,
 			{ fn->loops.count - ir_loop_depth(block), block->index });
-	return ir_graph_new(ir_scratch(fn), fn->loops.count + 1, &edges, false).to;
+	order = ir_graph_new(ir_scratch(fn), fn->loops.count + 1, &edges, false).to;
+	for (uint32_t i = 0; i < edges.count; i++)
+		ir_push(ir_scratch(fn), &sorted, fn->blocks.at[order[i]]);
+	return sorted;
 }
 
 bool ra_bundle_groups(ra_bundles *bundles, const struct ra_liveness *live, enum ra_slack slack)
 {
 	struct ir_function *fn = live->fn;
-	uint32_t *order = blocks_by_depth(fn);
+	ir_blocks order;
 	bool all = true;
 
 	bundles->at = ir_new(ir_scratch(fn), struct ra_bundle, live->regs);
@@ -139,9 +146,12 @@ bool ra_bundle_groups(ra_bundles *bundles, const struct ra_liveness *live, enum 
 	bundles->capacity = live->regs;
 	for (uint32_t reg = 0; reg < live->regs; reg++)
 		bundles->at[reg] = (struct ra_bundle){ &live->sets[reg], .parent = reg, .size = 1 };
+	if (live->class != IR_CLASS_32)
+		return true;
 
-	for (uint32_t i = 0; i < fn->blocks.count && live->class == IR_CLASS_32; i++) {
-		ir_for_each_insn(insn, fn->blocks.at[order[i]]) {
+	order = blocks_by_depth(fn);
+	ir_for_each_block_of(block, &order) {
+		ir_for_each_insn(insn, block) {
 			all &= bundle_operands(bundles, fn, insn, false, slack);
 			all &= bundle_operands(bundles, fn, insn, true, slack);
 		}
@@ -167,11 +177,10 @@ static bool is_in_group(ra_bundles *bundles, const struct ir_operand *operand)
 
 void ra_bundle_moves(ra_bundles *bundles, const struct ra_liveness *live, enum ra_slack slack)
 {
-	struct ir_function *fn = live->fn;
-	uint32_t *order = blocks_by_depth(fn);
+	ir_blocks order = blocks_by_depth(live->fn);
 
-	for (uint32_t i = 0; i < fn->blocks.count; i++) {
-		ir_for_each_insn(insn, fn->blocks.at[order[i]]) {
+	ir_for_each_block_of(block, &order) {
+		ir_for_each_insn(insn, block) {
 			const struct ir_operand *partner = partner_of(live, insn);
 
 			if (!partner || (slack != RA_TIGHT && (is_in_group(bundles, partner) ||

@@ -3,7 +3,7 @@
 #include "ra/ra.h"
 
 /* Gives each edge into a phi a block where moves can go. */
-static void isolate_edges(struct ir_function *fn)
+void ir_isolate_edges(struct ir_function *fn)
 {
 	ir_for_each_block(block, fn) {
 		if (block->preds.count == 1) {
@@ -93,7 +93,6 @@ void ra_remove_phis(struct ir_function *fn)
 	const struct ir_reg *old = fn->regs.at;
 	struct ir_copier copier;
 
-	isolate_edges(fn);
 	coalesce(fn, shared, IR_CLASS_32);
 	coalesce(fn, shared, IR_CLASS_PRED);
 

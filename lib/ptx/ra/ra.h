@@ -52,7 +52,7 @@ struct ra_file {
 	uint64_t usable, scratch;
 };
 
-/* Replaces the phis by moves, and by none where their registers can be one. */
+/* After ir_isolate_edges(): replaces phis by moves, or by none if the registers can be one. */
 void ra_remove_phis(struct ir_function *fn);
 
 /* How many registers are needed at each position. */
