@@ -114,6 +114,20 @@ static void order_reachable(struct flow *f)
 	ir_arena_reset(&arena);
 }
 
+/* Numbers siblings in the order of the blocks, so that a walk of the tree seldom jumps about. */
+static void sort_tree(struct ir_tree *tree, uint32_t count)
+{
+	tree->last[0] = 0;
+	for (uint32_t i = 1; i < count; i++) {
+		uint32_t size = tree->last[i] - tree->first[i] + 1;
+		uint32_t *so_far = &tree->last[tree->parent[i]];
+
+		tree->first[i] = *so_far + 1;
+		tree->last[i] = tree->first[i];
+		*so_far += size;
+	}
+}
+
 static struct ir_tree find_dominators(struct flow *f)
 {
 	uint32_t count = f->fn->blocks.count;
@@ -342,6 +356,7 @@ void ir_analyse_flow(struct ir_function *fn)
 	order_reachable(&f);
 	find_loops(&f);
 	tree = find_dominators(&f);
+	sort_tree(&tree, fn->blocks.count);
 	write_results(&f, &tree, gather_loops(&f));
 	ir_arena_reset(&f.arena);
 }

@@ -10,7 +10,7 @@
 struct analysis {
 	struct ir_function *fn;
 	struct ir_tree post;
-	struct ir_block **branching;	/* by instruction: its block, if it is a branch */
+	ir_indices branch_of;		/* by instruction: its block, if it is a branch */
 	struct ir_graph users;
 	bool *varies;			/* by instruction */
 	bool *joined;			/* by block */
@@ -95,33 +95,50 @@ static void mark_branch(struct analysis *a, struct ir_block *block)
 		mark_loop(a, fn->loops.at[loop]);
 }
 
-static void collect(struct analysis *a, uint32_t count)
+static void note_operands(struct ir_arena *arena, const struct ir_insn *insn, uint32_t *writer,
+			  ir_edges *uses)
 {
-	const struct ir_reg *regs = a->fn->regs.at;
+	ir_for_each_def(def, insn) {
+		if (def->kind == IR_REG)
+			writer[def->reg] = insn->index;
+	}
+	ir_for_each_src(src, insn) {
+		if (src->kind == IR_REG)
+			ir_push(arena, uses, { src->reg, insn->index });
+	}
+}
+
+/* Numbers the instructions, and starts the work with those that vary by themselves. */
+static void collect(struct analysis *a)
+{
+	struct ir_arena *arena = ir_scratch(a->fn);
+	uint32_t *writer = ir_new(arena, uint32_t, a->fn->regs.count);
 	ir_edges uses = {};
 
 	ir_for_each_block(block, a->fn) {
 		block->uniform = true;
 		ir_for_each_insn(insn, block) {
-			if (insn->op == IR_BRANCH)
-				a->branching[insn->index] = block;
+			insn->index = a->branch_of.count;
+			ir_push(arena, &a->branch_of,
+				insn->op == IR_BRANCH ? block->index : IR_NO_INDEX);
 			if (varies_by_itself(insn))
-				mark(a, insn->index);
-			ir_for_each_src(src, insn) {
-				if (src->kind == IR_REG)
-					ir_push(ir_scratch(a->fn), &uses,
-						{ regs[src->reg].def->index, insn->index });
-			}
+				ir_push(arena, &a->work, insn->index);
+			note_operands(arena, insn, writer, &uses);
 		}
 	}
-	a->users = ir_graph_new(ir_scratch(a->fn), count, &uses, false);
+	for (uint32_t i = 0; i < uses.count; i++)
+		uses.at[i].from = writer[uses.at[i].from];
+	a->users = ir_graph_new(arena, a->branch_of.count, &uses, false);
+
+	a->varies = ir_new(arena, bool, a->branch_of.count);
+	for (uint32_t i = 0; i < a->work.count; i++)
+		a->varies[a->work.at[i]] = true;
 }
 
 void ir_find_divergence(struct ir_function *fn)
 {
 	struct ir_arena *arena = ir_scratch(fn);
 	struct analysis a = { .fn = fn };
-	uint32_t count;
 
 	if (fn->blocks.count == 1)
 		return;
@@ -132,20 +149,17 @@ void ir_find_divergence(struct ir_function *fn)
 		return;
 	}
 
-	count = ir_number(fn);
 	a.post = ir_post_dominators(fn);
-	a.branching = ir_new(arena, struct ir_block *, count);
-	a.varies = ir_new(arena, bool, count);
 	a.joined = ir_new(arena, bool, fn->blocks.count);
 	a.steady_loop = ir_identity(arena, fn->loops.count + 1);
 	a.unswept = ir_identity(arena, fn->blocks.count + 1);
-	collect(&a, count);
+	collect(&a);
 
 	while (a.work.count) {
 		uint32_t index = a.work.at[--a.work.count];
 
-		if (a.branching[index])
-			mark_branch(&a, a.branching[index]);
+		if (a.branch_of.at[index] != IR_NO_INDEX)
+			mark_branch(&a, fn->blocks.at[a.branch_of.at[index]]);
 		ir_for_each_successor(user, &a.users, index)
 			mark(&a, *user);
 	}

@@ -62,6 +62,8 @@ static struct ir_block **main_exits(struct ir_function *fn, const uint64_t *weig
 	struct ir_block **exits = ir_new(ir_scratch(fn), struct ir_block *, fn->loops.count);
 	struct ir_loop **open = ir_new(ir_scratch(fn), struct ir_loop *, fn->loops.count);
 
+	if (!fn->loops.count)
+		return exits;
 	ir_for_each_block(block, fn) {
 		if (ir_is_header(block))
 			open[block->loop->depth - 1] = block->loop;
@@ -83,7 +85,7 @@ static struct ir_block **main_exits(struct ir_function *fn, const uint64_t *weig
 
 struct ir_block **ir_main_exits(struct ir_function *fn)
 {
-	return fn->loops.count ? main_exits(fn, path_weights(fn)) : NULL;
+	return main_exits(fn, path_weights(fn));
 }
 
 /* Marks the sides of branches from which control can never leave the blocks that they dominate. */
@@ -147,7 +149,7 @@ void ir_mark_leaving(struct ir_function *fn)
 	}
 	find_dead_ends(fn);
 	weights = path_weights(fn);
-	exits = fn->loops.count ? main_exits(fn, weights) : NULL;
+	exits = main_exits(fn, weights);
 
 	/* Threads come out of a loop at different times, so its way on is a meeting point. */
 	for (uint32_t i = 0; i < fn->loops.count; i++) {

@@ -145,14 +145,17 @@ static void fuse_field(struct combiner *c, struct ir_insn *insn)
 		   ir_imm(shift->src[1].imm | length << 8));
 }
 
+static bool is_logic(const struct ir_insn *insn)
+{
+	return insn->op == IR_AND || insn->op == IR_OR || insn->op == IR_XOR;
+}
+
 static void combine_insn(struct combiner *c, struct ir_insn *insn)
 {
-	bool logic = insn->op == IR_AND || insn->op == IR_OR || insn->op == IR_XOR;
-
 	if (is_plain_sum(insn)) {
 		if (!fuse_sum(c, insn, 0))
 			fuse_sum(c, insn, 1);
-	} else if (logic && insn->type == IR_PRED) {
+	} else if (is_logic(insn) && insn->type == IR_PRED) {
 		/* The later comparison is the nearer one. */
 		uint32_t later = insn->src[1].reg > insn->src[0].reg;
 
@@ -182,13 +185,15 @@ void ir_combine(struct ir_function *fn)
 		.uses = ir_new(ir_scratch(fn), uint32_t, fn->regs.count),
 		.sum_uses = ir_new(ir_scratch(fn), uint32_t, fn->regs.count),
 	};
+	ir_insns users = {};
 
 	ir_for_each_block(block, fn) {
-		ir_for_each_insn(insn, block)
+		ir_for_each_insn(insn, block) {
 			count_uses(&c, insn);
+			if (is_plain_sum(insn) || is_logic(insn) || insn->op == IR_SEL)
+				ir_push(ir_scratch(fn), &users, insn);
+		}
 	}
-	ir_for_each_block(block, fn) {
-		ir_for_each_insn(insn, block)
-			combine_insn(&c, insn);
-	}
+	for (uint32_t i = 0; i < users.count; i++)
+		combine_insn(&c, users.at[i]);
 }
