@@ -3,6 +3,7 @@
  * How the compiler's time and memory grow with a kernel's size, for shapes that
  * stress different passes, and its time beside NVIDIA's ptxas. A large kernel
  * does not fit the CPU's caches, so the instructions executed are counted too.
+ * Each compilation is a process of its own: users compile a kernel only once.
  *
  *	bench-compiler			prints the tables
  *	bench-compiler SHAPE SIZE	prints that kernel's PTX
@@ -24,11 +25,14 @@
 #include "common/text.h"
 #include "ptx/ptx.h"
 
-#define SMALL		10000
+#define SIZES		3
 #define LARGE		100000
 #define COMPARED	2000
 #define RUNS		5
+#define ROUNDS		9
 #define WALKS		100
+
+static const unsigned int sizes[SIZES] = { 1000, 10000, LARGE };
 
 /*
  * A kernel is `opening` for each number upwards, then `closing` for each
@@ -117,67 +121,6 @@ static void put_kernel(FILE *out, const struct shape *shape, unsigned int instru
 	fputs("\ndone: st.global.v2.u32 [at], {x, y};\nexit;\n}\n", out);
 }
 
-struct cost {
-	double seconds, bytes;
-};
-
-/* Repeats a small kernel, so that other load on the host weighs as much on it as on a large one. */
-static struct cost compile(const struct shape *shape, unsigned int instructions)
-{
-	unsigned int repeats = LARGE / instructions;
-	struct cost cost;
-	clock_t start;
-	char *text;
-	size_t size;
-	FILE *out = open_memstream(&text, &size);
-
-	if (!out)
-		err(1, "open_memstream");
-	put_kernel(out, shape, instructions);
-	if (fclose(out))
-		err(1, "fclose");
-
-	start = clock();
-	for (unsigned int i = 0; i < repeats; i++) {
-		struct ptx_result result;
-
-		if (ptx_compile(text, size, &(struct ptx_options){}, &result))
-			errx(1, "%s: %s", shape->name, result.error_log ?: "out of memory");
-		cost.bytes = (double)result.peak_bytes;
-		ptx_result_release(&result);
-	}
-	cost.seconds = (double)(clock() - start) / CLOCKS_PER_SEC / repeats;
-	free(text);
-	return cost;
-}
-
-/* A control that is linear by construction: a list as large as a kernel's blocks and code. */
-static struct cost walk_list(const struct shape *shape __attribute__((unused)),
-			     unsigned int instructions)
-{
-	size_t count = 2 * (size_t)instructions, repeats = LARGE / instructions;
-	struct node {
-		struct node *next;
-		volatile long words[15];
-	} *nodes = calloc(count, sizeof(*nodes));
-	struct cost cost = { .bytes = (double)(count * sizeof(*nodes)) };
-	clock_t start;
-
-	if (!nodes)
-		err(1, "calloc");
-	for (size_t i = 1; i < count; i++)
-		nodes[i - 1].next = &nodes[i];
-
-	start = clock();
-	for (size_t walk = 0; walk < WALKS * repeats; walk++) {
-		for (struct node *node = nodes; node; node = node->next)
-			node->words[8]++;
-	}
-	cost.seconds = (double)(clock() - start) / CLOCKS_PER_SEC / (double)repeats;
-	free(nodes);
-	return cost;
-}
-
 /* The CPU time of a whole process, or NAN if it cannot start or fails. */
 static double run_quietly(const char *const *argv)
 {
@@ -214,6 +157,42 @@ static void write_input(const struct tools *t, const struct shape *shape, unsign
 		err(1, "%s", t->input);
 }
 
+/* Repeats a small kernel, so that other load on the host weighs as much on it as on a large one. */
+static double time_of(const struct tools *t, const struct shape *shape, unsigned int instructions)
+{
+	const char *const argv[] = { t->ours, "-o", "/dev/null", t->input, NULL };
+	unsigned int repeats = LARGE / (instructions ?: sizes[0]);
+	double seconds = 0;
+
+	write_input(t, shape, instructions);
+	for (unsigned int i = 0; i < repeats; i++)
+		seconds += run_quietly(argv);
+	if (isnan(seconds))
+		errx(1, "%s cannot compile %s", t->ours, shape->name);
+	return 1e3 * seconds / repeats;
+}
+
+static double memory_of(const struct tools *t __attribute__((unused)), const struct shape *shape,
+			unsigned int instructions)
+{
+	struct ptx_result result;
+	size_t size, bytes;
+	char *text;
+	FILE *out = open_memstream(&text, &size);
+
+	if (!out)
+		err(1, "open_memstream");
+	put_kernel(out, shape, instructions);
+	if (fclose(out))
+		err(1, "fclose");
+	if (ptx_compile(text, size, &(struct ptx_options){}, &result))
+		errx(1, "%s: %s", shape->name, result.error_log ?: "out of memory");
+	bytes = result.peak_bytes;
+	ptx_result_release(&result);
+	free(text);
+	return (double)bytes / 0x1p20;
+}
+
 /* The host instructions that a compilation executes, or NAN without Valgrind. */
 static double work_of(const struct tools *t, const struct shape *shape, unsigned int instructions)
 {
@@ -234,49 +213,97 @@ static double work_of(const struct tools *t, const struct shape *shape, unsigned
 		err(1, "%s", t->counts);
 	while (fgets(line, sizeof(line), counts)) {
 		if (!strncmp(line, "summary:", strlen("summary:")))
-			work = strtod(strchr(line, ' '), NULL);
+			work = strtod(strchr(line, ' '), NULL) / 1e6;
 	}
 	fclose(counts);
 	return work;
 }
 
-static void print_pair(double small, double large)
+/* A control that is linear by construction: a list as large as a kernel's blocks and code. */
+static double walk_list(const struct tools *t __attribute__((unused)),
+			const struct shape *shape __attribute__((unused)),
+			unsigned int instructions)
 {
-	printf("  %7.1f %7.1f %5.1fx", small, large, large / small);
+	size_t count = 2 * (size_t)instructions + 1, repeats = LARGE / (instructions ?: LARGE);
+	struct node {
+		struct node *next;
+		volatile long words[15];
+	} *nodes = calloc(count, sizeof(*nodes));
+	clock_t ticks;
+
+	if (!nodes)
+		err(1, "calloc");
+	for (size_t i = 1; i < count; i++)
+		nodes[i - 1].next = &nodes[i];
+
+	ticks = clock();
+	for (size_t walk = 0; walk < WALKS * repeats; walk++) {
+		for (struct node *node = nodes; node; node = node->next)
+			node->words[8]++;
+	}
+	ticks = clock() - ticks;
+	free(nodes);
+	return 1e3 * (double)ticks / CLOCKS_PER_SEC / (double)repeats;
 }
 
-static void print_costs(const char *name, typeof(compile) *measure, const struct shape *shape)
+static int compare_numbers(const void *a, const void *b)
 {
-	struct cost small = measure(shape, SMALL), large = measure(shape, LARGE);
+	return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
 
-	for (int run = 1; run < RUNS; run++) {
-		small.seconds = fmin(small.seconds, measure(shape, SMALL).seconds);
-		large.seconds = fmin(large.seconds, measure(shape, LARGE).seconds);
+static double median(double *values, int count)
+{
+	qsort(values, count, sizeof(*values), compare_numbers);
+	return values[count / 2];
+}
+
+/* The host's speed varies, so the sizes take turns, and growth is worked out within a round. */
+static void print_row(const struct tools *t, const char *name, const struct shape *shape,
+		      typeof(time_of) *measure, int rounds)
+{
+	double costs[SIZES][ROUNDS], growth[SIZES][ROUNDS];
+
+	for (int round = 0; round < rounds; round++) {
+		double empty = measure(t, shape, 0);
+
+		for (int i = 0; i < SIZES; i++)
+			costs[i][round] = measure(t, shape, sizes[i]) - empty;
+		for (int i = 0; i < SIZES; i++)
+			growth[i][round] = costs[SIZES - 1][round] / costs[i][round];
 	}
 	printf("%-14s", name);
-	print_pair(1e3 * small.seconds, 1e3 * large.seconds);
-	print_pair(small.bytes / 0x1p20, large.bytes / 0x1p20);
+	for (int i = 0; i < SIZES; i++)
+		printf(" %9.2f", median(costs[i], rounds));
+	for (int i = 0; i < SIZES - 1; i++)
+		printf(" %10.1fx", median(growth[i], rounds));
+	putchar('\n');
+}
+
+static void print_table(const struct tools *t, const char *title, typeof(time_of) *measure,
+			int rounds)
+{
+	printf("\n%s, less an empty kernel's\n%-14s", title, "instructions");
+	for (int i = 0; i < SIZES; i++)
+		printf(" %9u", sizes[i]);
+	for (int i = 0; i < SIZES - 1; i++)
+		printf("  from %5u", sizes[i]);
+	printf("\n%-*s", 14 + 10 * SIZES, "(n log n)");
+	for (int i = 0; i < SIZES - 1; i++)
+		printf(" %10.1fx", LARGE * log(LARGE) / (sizes[i] * log(sizes[i])));
+	putchar('\n');
+	for (size_t i = 0; i < SHAPES; i++)
+		print_row(t, shapes[i].name, &shapes[i], measure, rounds);
 }
 
 static void print_growth(const struct tools *t)
 {
-	printf("Compiler: from %u to %u instructions, n log n grows %.1f times and n^2 %u times\n",
-	       SMALL, LARGE, LARGE * log(LARGE) / (SMALL * log(SMALL)),
-	       LARGE / SMALL * (LARGE / SMALL));
-	printf("%-14s%24s%24s%24s\n", "shape", "CPU time, ms", "memory, MiB",
-	       "host instructions, M");
-	for (size_t i = 0; i < SHAPES; i++) {
-		double work = work_of(t, &shapes[i], SMALL);
-
-		print_costs(shapes[i].name, compile, &shapes[i]);
-		if (isnan(work))
-			printf("%24s", "needs valgrind");
-		else
-			print_pair(work / 1e6, work_of(t, &shapes[i], LARGE) / 1e6);
-		putchar('\n');
-	}
-	print_costs("(plain list)", walk_list, NULL);
-	puts("  not the compiler: shows the cache");
+	print_table(t, "The compiler's CPU time in ms", time_of, ROUNDS);
+	print_row(t, "(plain list)", NULL, walk_list, ROUNDS);
+	print_table(t, "Its peak memory in MiB", memory_of, 1);
+	if (isnan(work_of(t, shapes, 0)))
+		puts("\nCounting the host's instructions needs Valgrind");
+	else
+		print_table(t, "Its host instructions in millions", work_of, 1);
 }
 
 static double seconds_of(const char *program, const char *path)
