@@ -29,7 +29,7 @@
 #define LARGE		100000
 #define COMPARED	2000
 #define RUNS		5
-#define ROUNDS		9
+#define ROUNDS		15
 #define WALKS		100
 
 static const unsigned int sizes[SIZES] = { 1000, 10000, LARGE };

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: MIT
-/* The validator, dominators, and what a compiler in someone else's process owes it. */
+/* The validator, dominators, arenas, and what a compiler in someone else's process owes it. */
 #include <kselftest_harness.h>
 #include <pthread.h>
 
 #include "ir/pass.h"
+#include "ir/slab.h"
 #include "ptx/ptx.h"
 #include "random.h"
 
@@ -149,6 +150,73 @@ TEST(dominators_match_their_definition)
 
 	ir_context_init(&ctx);
 	EXPECT_EQ(IR_OK, ir_protect(&ctx, compare_dominators, &ctx)) TH_LOG("%s", ctx.log.data);
+	ir_context_release(&ctx);
+}
+
+struct piece {
+	struct ir_arena arena;
+	unsigned char *bytes;
+	size_t size;
+};
+
+static void expect_filled(const struct piece *piece, unsigned char value)
+{
+	if (piece->size && (piece->bytes[0] != value ||
+			    memcmp(piece->bytes, piece->bytes + 1, piece->size - 1) != 0))
+		ir_fail(piece->arena.ctx, IR_INTERNAL, "%zu bytes are not %u", piece->size, value);
+}
+
+/* Sizes from a byte to 8 MiB, one that needs a second slab, and one that fits none. */
+static void churn_arenas(void *arg)
+{
+	struct piece pieces[8] = {};
+	unsigned int seed = 1;
+
+	for (unsigned int round = 0; round < 400; round++) {
+		unsigned int i = rand_r(&seed) % ARRAY_SIZE(pieces);
+		struct piece *piece = &pieces[i];
+		size_t most = (size_t)2 << rand_r(&seed) % 23;
+
+		piece->arena.ctx = arg;
+		expect_filled(piece, i + 1);
+		if (round % 2)
+			ir_arena_reset(&piece->arena);
+		piece->size = 1 + rand_r(&seed) % most;
+		if (round == 100 || round == 200)
+			piece->size = round == 100 ? IR_SLAB_SIZE - IR_SLAB_UNIT : IR_SLAB_SIZE;
+		piece->bytes = ir_alloc(&piece->arena, piece->size, 1);
+		expect_filled(piece, 0);
+		memset(piece->bytes, i + 1, piece->size);
+	}
+}
+
+TEST(arenas_keep_their_memory_apart)
+{
+	struct ir_context ctx;
+
+	ir_context_init(&ctx);
+	EXPECT_EQ(IR_OK, ir_protect(&ctx, churn_arenas, &ctx)) TH_LOG("%s", ctx.log.data);
+	ir_context_release(&ctx);
+	EXPECT_EQ(0, ctx.bytes);
+}
+
+static void take_growing_sizes(void *arg)
+{
+	struct ir_context *ctx = arg;
+
+	for (size_t mib = 2; mib <= 16; mib++) {
+		ir_alloc(&ctx->scratch, mib, 1 << 20);
+		ir_arena_reset(&ctx->scratch);
+	}
+}
+
+TEST(freed_memory_serves_other_sizes)
+{
+	struct ir_context ctx;
+
+	ir_context_init(&ctx);
+	EXPECT_EQ(IR_OK, ir_protect(&ctx, take_growing_sizes, &ctx));
+	EXPECT_LT(ctx.peak_bytes, 17 << 20);
 	ir_context_release(&ctx);
 }
 
