@@ -151,6 +151,7 @@ struct nesting {
 	uint32_t *outermost;		/* from a block to the header of its widest loop so far */
 	uint32_t *waiting, *back, *incoming;	/* by block: lists of edges */
 	uint32_t *next;			/* by edge */
+	uint32_t old_loops;		/* whose memory is used again */
 	ir_indices work;
 };
 
@@ -182,12 +183,15 @@ static void collect_loop(struct nesting *n, uint32_t header)
 {
 	struct ir_function *fn = n->flow->fn;
 	struct ir_loop **innermost = n->flow->loop;
-	struct ir_loop *loop = ir_new(ir_heap(fn), struct ir_loop, 1);
+	struct ir_loop *loop = fn->loops.count < n->old_loops ? fn->loops.at[fn->loops.count] :
+								ir_new(ir_heap(fn), struct ir_loop, 1);
 
 	push_sources(n, n->back[header]);
-	loop->header = fn->blocks.at[header];
-	loop->latch = n->work.count == 1 ? fn->blocks.at[n->work.at[0]] : NULL;
-	loop->index = fn->loops.count;
+	*loop = (struct ir_loop){
+		.header = fn->blocks.at[header],
+		.latch = n->work.count == 1 ? fn->blocks.at[n->work.at[0]] : NULL,
+		.index = fn->loops.count,
+	};
 	ir_push(ir_heap(fn), &fn->loops, loop);
 	innermost[header] = loop;
 
@@ -218,6 +222,7 @@ static void find_loops(struct flow *f)
 		.back = ir_new(&arena, uint32_t, count),
 		.incoming = ir_new(&arena, uint32_t, count),
 		.next = ir_new(&arena, uint32_t, 2 * count + 1),
+		.old_loops = f->fn->loops.count,
 	};
 
 	for (uint32_t i = 0; i < count; i++) {

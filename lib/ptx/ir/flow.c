@@ -94,12 +94,19 @@ static void gather_edges(struct ir_function *fn, struct ir_loop *loop, bool insi
 	ir_jump(&b, header);
 }
 
+/* Whether the edge enters a loop, and will not go through a preheader outside all that it enters. */
+static bool enters_at_side(const struct ir_block *from, const struct ir_block *to)
+{
+	return ir_enters_loop(from, to) &&
+	       (!ir_is_header(to) || (to->loop->parent && !ir_in_loop(to->loop->parent, from)));
+}
+
 /* An edge that leaves one loop and enters another needs a block between, for threads to meet. */
 static void split_entries(struct ir_function *fn)
 {
 	ir_for_each_block(block, fn) {
 		for (unsigned int edge = 0; edge < 2 && block->succ[1]; edge++) {
-			if (ir_enters_loop(block, block->succ[edge]))
+			if (enters_at_side(block, block->succ[edge]))
 				ir_split_edge(fn, block, edge);
 		}
 	}

@@ -253,7 +253,7 @@ void ir_compile(struct ir_module *module)
 	for (uint32_t i = 0; i < count; i++) {
 		if (module->options.validate)
 			ir_validate(list[i], "build");
-		ir_analyse_flow(list[i]);
+		ir_drop_unreachable(list[i]);
 		ir_arena_reset(&ctx->scratch);
 	}
 	if ((!has_calls || ir_pass_is_on(module, "inline")) && ir_inline(module, list, count)) {

@@ -130,6 +130,7 @@ static void place_tokens(struct regions *r, struct ir_block *block)
 	}
 }
 
+/* Leaves the analyses stale: ir_linearise() comes next, and redoes them. */
 void ir_reconverge(struct ir_function *fn)
 {
 	struct ir_arena *arena = ir_scratch(fn);
@@ -146,5 +147,4 @@ void ir_reconverge(struct ir_function *fn)
 	find_regions(&r);
 	ir_for_each_block(block, fn)
 		place_tokens(&r, block);
-	ir_analyse_flow(fn);
 }

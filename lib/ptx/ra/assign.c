@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
  * Picks registers: the widest bundles first, each width in order of position.
- * A tree over the positions says which registers are taken anywhere in a range.
+ * A tree says which registers are taken anywhere in a range. Two ranges overlap if one
+ * holds the other's start, so its leaves are just the positions at which one starts.
  */
 #include "ra/ra.h"
 
@@ -13,13 +14,14 @@ struct assigner {
 	const struct ra_liveness *live;
 	const struct ra_file *file;
 	struct node *tree;
+	uint32_t *leaf;			/* by position: the first that is not before it */
 	uint32_t previous;
 };
 
 static void take(struct assigner *a, uint32_t from, uint32_t to, uint64_t registers)
 {
-	uint32_t low = a->live->positions + from;
-	uint32_t high = a->live->positions + to;
+	uint32_t low = a->leaf[from];
+	uint32_t high = a->leaf[to];
 
 	for (uint32_t left = low, right = high - 1; right; left /= 2, right /= 2) {
 		a->tree[left].somewhere |= registers;
@@ -35,8 +37,8 @@ static void take(struct assigner *a, uint32_t from, uint32_t to, uint64_t regist
 
 static uint64_t taken(const struct assigner *a, uint32_t from, uint32_t to)
 {
-	uint32_t low = a->live->positions + from;
-	uint32_t high = a->live->positions + to;
+	uint32_t low = a->leaf[from];
+	uint32_t high = a->leaf[to];
 	uint64_t registers = 0;
 
 	/* Two ranges overlap if one holds an end of the other. */
@@ -125,15 +127,38 @@ static void add_hints(ra_bundles *bundles, const struct ra_liveness *live)
 	}
 }
 
-static uint32_t start_of(const struct ra_bundle *bundle)
+/* Also marks where each of its ranges starts, for make_tree(). */
+static uint32_t start_of(struct assigner *a, const struct ra_bundle *bundle)
 {
 	uint32_t start = IR_NO_INDEX;
 
 	for (uint32_t lane = 0; lane < bundle->size; lane++) {
-		ra_for_each_range(range, &bundle->lanes[lane])
+		ra_for_each_range(range, &bundle->lanes[lane]) {
 			start = ir_min(start, range->from);
+			a->leaf[range->from] = 1;
+		}
 	}
 	return start;
+}
+
+static void make_tree(struct assigner *a)
+{
+	const struct ra_liveness *live = a->live;
+	uint32_t leaves = 0, next;
+
+	for (uint32_t i = 0; i < live->calls.count; i++)
+		a->leaf[live->calls.at[i]] = 1;
+	for (uint32_t position = 0; position < live->positions; position++)
+		leaves += a->leaf[position];
+	next = 2 * leaves;
+	for (uint32_t position = live->positions + 1; position--;) {
+		next -= a->leaf[position];
+		a->leaf[position] = next;
+	}
+
+	a->tree = ir_new(ir_scratch(live->fn), struct node, 2 * leaves);
+	for (uint32_t i = 0; i < live->calls.count; i++)
+		take(a, live->calls.at[i], live->calls.at[i] + 1, a->file->scratch);
 }
 
 bool ra_assign(ra_bundles *bundles, const struct ra_liveness *live, const struct ra_file *file)
@@ -143,18 +168,17 @@ bool ra_assign(ra_bundles *bundles, const struct ra_liveness *live, const struct
 	ir_edges starts = {};
 	uint32_t *order;
 
+	a.leaf = ir_new(arena, uint32_t, live->positions + 1);
 	for (uint32_t i = 0; i < bundles->count; i++) {
 		uint32_t start =
-			bundles->at[i].parent == i ? start_of(&bundles->at[i]) : IR_NO_INDEX;
+			bundles->at[i].parent == i ? start_of(&a, &bundles->at[i]) : IR_NO_INDEX;
 
 		if (start != IR_NO_INDEX)
 			ir_push(arena, &starts, { start, i });
 	}
 	order = ir_graph_new(arena, live->positions, &starts, false).to;
 
-	a.tree = ir_new(arena, struct node, 2 * live->positions);
-	for (uint32_t i = 0; i < live->calls.count; i++)
-		take(&a, live->calls.at[i], live->calls.at[i] + 1, file->scratch);
+	make_tree(&a);
 	add_hints(bundles, live);
 
 	for (uint32_t size = 4; size; size /= 2) {
