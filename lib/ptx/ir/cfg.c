@@ -72,14 +72,6 @@ static uint32_t search(struct ir_arena *arena, struct node *nodes, uint32_t bloc
 	return count;
 }
 
-static void unlink_edges(struct ir_block *block)
-{
-	for (unsigned int edge = 0; edge < 2; edge++) {
-		if (block->succ[edge])
-			ir_unlink(block, edge);
-	}
-}
-
 static uint32_t place_of(uint32_t old, const uint32_t *rank, uint32_t count)
 {
 	return old == IR_NO_INDEX ? IR_NO_INDEX : count - rank[old];
@@ -101,7 +93,7 @@ static void order_reachable(struct flow *f)
 		uint32_t place = count - rank[i];
 
 		if (!rank[i]) {
-			unlink_edges(old[i]);
+			ir_unlink_all(old[i]);
 			continue;
 		}
 		blocks->at[place] = old[i];
@@ -366,11 +358,11 @@ void ir_analyse_flow(struct ir_function *fn)
 	ir_arena_reset(&f.arena);
 }
 
-struct ir_block **ir_dominance_order(struct ir_function *fn)
+ir_blocks ir_dominance_order(struct ir_function *fn)
 {
 	struct ir_block **order = ir_new(ir_scratch(fn), struct ir_block *, fn->blocks.count);
 
 	ir_for_each_block(block, fn)
 		order[block->dom_first] = block;
-	return order;
+	return (ir_blocks){ order, fn->blocks.count, fn->blocks.count };
 }

@@ -93,6 +93,14 @@ void ir_unlink(struct ir_block *from, unsigned int edge)
 	from->succ[edge] = NULL;
 }
 
+void ir_unlink_all(struct ir_block *from)
+{
+	for (unsigned int edge = 0; edge < 2; edge++) {
+		if (from->succ[edge])
+			ir_unlink(from, edge);
+	}
+}
+
 void ir_redirect(struct ir_function *fn, struct ir_block *from, unsigned int edge,
 		 struct ir_block *to)
 {

@@ -278,6 +278,7 @@ void ir_rewrite_n(struct ir_function *fn, struct ir_insn *insn, enum ir_op op,
 /* The target must have no phis. */
 void ir_link(struct ir_function *fn, struct ir_block *from, unsigned int edge, struct ir_block *to);
 void ir_unlink(struct ir_block *from, unsigned int edge);
+void ir_unlink_all(struct ir_block *from);
 void ir_redirect(struct ir_function *fn, struct ir_block *from, unsigned int edge,
 		 struct ir_block *to);
 /* Gives the edges that leave one block to another, which has none. */
@@ -399,7 +400,7 @@ uint32_t *ir_identity(struct ir_arena *arena, uint32_t count);
 void ir_analyse_flow(struct ir_function *fn);
 /* Its first step alone, which leaves the analyses stale. */
 void ir_drop_unreachable(struct ir_function *fn);
-struct ir_block **ir_dominance_order(struct ir_function *fn);
+ir_blocks ir_dominance_order(struct ir_function *fn);
 
 static inline bool ir_dominates(const struct ir_block *a, const struct ir_block *b)
 {

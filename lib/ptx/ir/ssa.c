@@ -38,7 +38,7 @@ typedef IR_VECTOR(struct undo) undo_log;
 struct ssa {
 	struct ir_function *fn;
 	struct ir_arena *arena;
-	struct ir_block **order;
+	ir_blocks order;
 	struct ir_reg *old_regs;
 	struct variable *variables;
 	struct frontiers frontiers;
@@ -64,7 +64,7 @@ static void index_frontiers(struct ssa *s)
 	f->after = ir_new(s->arena, uint32_t, 2 * f->count);
 
 	for (uint32_t place = 0; place < blocks; place++) {
-		struct ir_block *block = s->order[place];
+		struct ir_block *block = s->order.at[place];
 
 		for (unsigned int edge = 0; edge < 2 && block->succ[edge]; edge++) {
 			uint32_t to = block->succ[edge]->index;
@@ -278,7 +278,7 @@ void ir_build_ssa(struct ir_function *fn)
 	place_phis(&s);
 
 	ir_restart_regs(fn);
-	for (uint32_t place = 0; place < fn->blocks.count; place++)
-		rename_block(&s, ir_step(s.order + place, s.order + fn->blocks.count));
+	ir_for_each_block_of(block, &s.order)
+		rename_block(&s, block);
 	fn->form = IR_FORM_SSA;
 }

@@ -121,8 +121,7 @@ void ir_fold(struct ir_function *fn)
 	ir_for_each_block(block, fn) {
 		/* What is cut off takes its edges with it, so that phis further on fold too. */
 		if (block->index && !block->preds.count) {
-			for (unsigned int edge = 0; edge < 2 && block->succ[edge]; edge++)
-				ir_unlink(block, edge);
+			ir_unlink_all(block);
 			continue;
 		}
 		for (struct ir_insn *insn = block->first; insn; insn = ir_next(insn)) {

@@ -176,14 +176,14 @@ static void share_insn(struct sharer *s, struct ir_insn *insn)
 
 void ir_share_expressions(struct ir_function *fn)
 {
-	struct ir_block **order = ir_dominance_order(fn);
+	ir_blocks order = ir_dominance_order(fn);
 	struct sharer s = { .first_user = ir_new(ir_scratch(fn), struct entry, fn->regs.count + 1) };
 	uint32_t index = 0;
 
 	grow_table(&s, ir_scratch(fn));
 	ir_forwarding_init(&s.forwarding, fn);
-	for (uint32_t i = 0; i < fn->blocks.count; i++) {
-		ir_for_each_insn(insn, ir_step(order + i, order + fn->blocks.count)) {
+	ir_for_each_block_of(block, &order) {
+		ir_for_each_insn(insn, block) {
 			insn->index = index++;
 			share_insn(&s, insn);
 			if (s.count > s.mask / 2)
