@@ -17,18 +17,24 @@ static void set_flag(struct ir_function *fn, struct ir_insn *before, struct ir_o
 	b.last->flags = IR_CARRY_OUT;
 }
 
+static void note_read(bool *in_word, const struct ir_operand *source)
+{
+	if (source->kind == IR_REG)
+		in_word[source->reg] = true;
+}
+
 /* The negation bit complements, and adds one as well unless the flag is read. */
-static void read_carry(struct ir_function *fn, struct ir_insn *insn, struct ir_operand *flag)
+static void read_carry(struct ir_function *fn, struct ir_insn *insn, struct ir_operand *flag,
+		       bool *in_word)
 {
 	struct ir_operand carry = *ir_carry_in(insn);
 	bool complements = insn->op == IR_ADDC && (insn->src[0].mod || insn->src[1].mod);
 
 	if (insn->op == IR_SETP_CARRY || !ir_is_imm(carry, complements)) {
 		insn->flags |= IR_CARRY_IN;
-		if (carry.kind == IR_REG && ir_same_operand(carry, *flag)) {
-			fn->regs.at[carry.reg].uses--;
-		} else {
+		if (carry.kind != IR_REG || !ir_same_operand(carry, *flag)) {
 			set_flag(fn, insn, carry);
+			note_read(in_word, &carry);
 			*flag = ir_none();
 		}
 	}
@@ -45,9 +51,9 @@ static void read_carry(struct ir_function *fn, struct ir_insn *insn, struct ir_o
 
 void ir_assign_carries(struct ir_function *fn)
 {
+	bool *in_word = ir_new(ir_scratch(fn), bool, fn->regs.count);
 	ir_insns producers = {};
 
-	ir_count_uses(fn);
 	ir_for_each_block(block, fn) {
 		struct ir_operand flag = ir_none();
 
@@ -55,7 +61,9 @@ void ir_assign_carries(struct ir_function *fn)
 			const struct ir_operand *out = ir_carry_out(insn);
 
 			if (ir_carry_in(insn))
-				read_carry(fn, insn, &flag);
+				read_carry(fn, insn, &flag, in_word);
+			ir_for_each_src(src, insn)
+				note_read(in_word, src);
 			if (out) {
 				flag = *out;
 				insn->flags |= IR_CARRY_OUT;
@@ -74,7 +82,7 @@ void ir_assign_carries(struct ir_function *fn)
 		struct ir_operand carry = insn->def[--insn->defs];
 		struct ir_builder b = ir_after(fn, insn);
 
-		if (!fn->regs.at[carry.reg].uses)
+		if (!in_word[carry.reg])
 			continue;
 		ir_emit(&b, IR_ADD, IR_U32, carry, ir_imm(0), ir_imm(0));
 		b.last->flags = IR_CARRY_IN;

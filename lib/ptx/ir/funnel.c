@@ -238,7 +238,7 @@ static ir_blocks find_merges(struct funnel *f)
 	return merges;
 }
 
-void ir_force_joins(struct ir_function *fn)
+bool ir_force_joins(struct ir_function *fn)
 {
 	struct funnel f = {
 		.fn = fn,
@@ -262,8 +262,9 @@ void ir_force_joins(struct ir_function *fn)
 		build_gate(&f, start, merge);
 	}
 
-	if (fn->form == IR_FORM_VARIABLES) {
-		ir_shape_flow(fn);
-		ir_build_ssa(fn);
-	}
+	if (fn->form == IR_FORM_SSA)
+		return false;
+	ir_shape_flow(fn);
+	ir_build_ssa(fn);
+	return true;
 }

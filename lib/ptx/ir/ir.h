@@ -340,6 +340,7 @@ struct ir_function {
 	uint16_t *literal_at;		/* a hash table of places among the literals, plus 1 */
 	uint8_t form;			/* enum ir_form */
 	bool irreducible;
+	bool has_updates;		/* see IR_UPDATES */
 };
 
 struct ir_options {

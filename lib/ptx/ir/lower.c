@@ -93,6 +93,11 @@ static void lower_sfu(struct ir_function *fn, struct ir_insn *insn)
 	b.last->sub = insn->sub == IR_EX2 ? IR_EX2 : IR_SIN;
 }
 
+static bool passes_arguments(const struct ir_insn *insn)
+{
+	return insn->op == IR_CALL || insn->op == IR_PARAMS || insn->op == IR_RETURN;
+}
+
 static void lower_insn(struct ir_function *fn, struct ir_insn *insn)
 {
 	struct ir_operand *src = insn->src;
@@ -101,6 +106,8 @@ static void lower_insn(struct ir_function *fn, struct ir_insn *insn)
 		ir_remove(insn);
 	else if (ir_is_access(insn))
 		lower_offset(fn, insn);
+	else if (passes_arguments(insn) && ir_machine(fn)->has_calls)
+		ir_machine(fn)->lower_call(fn, insn);
 	else if (insn->op == IR_CVT)
 		lower_convert(fn, insn);
 	else if (insn->op == IR_SFU)

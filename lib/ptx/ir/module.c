@@ -10,13 +10,16 @@ struct call_graph {
 	uint32_t *order;		/* of the nodes that are needed, callees first */
 	uint32_t count;
 	bool *calls_out;
+	struct ir_outline *outlines;	/* by function */
 };
 
 static void note_references(struct call_graph *g, struct ir_function *fn, struct ir_insn *insn,
 			    ir_edges *calls, ir_edges *needs)
 {
+	struct ir_outline *outline = &g->outlines[fn->index];
 	struct ir_arena *arena = ir_lasting(fn);
 
+	outline->size++;
 	ir_for_each_src(src, insn) {
 		struct ir_function *named = src->kind == IR_ADDRESS ? src->symbol->function : NULL;
 		bool called = insn->op == IR_CALL && src == insn->src;
@@ -25,6 +28,8 @@ static void note_references(struct call_graph *g, struct ir_function *fn, struct
 			uint32_t caller = called ? fn->index : g->pointers;
 
 			ir_push(arena, needs, { fn->index, named->index });
+			if (called)
+				ir_push(arena, &outline->calls, insn);
 			if (called || !named->kernel)
 				ir_push(arena, calls, { caller, named->index });
 		} else if (called && src->kind == IR_ADDRESS) {
@@ -85,6 +90,7 @@ static struct call_graph find_calls(struct ir_module *module)
 	ir_edges needs = {};
 
 	g.calls_out = ir_new(arena, bool, g.pointers + 1);
+	g.outlines = ir_new(arena, struct ir_outline, g.pointers);
 	for (uint32_t i = 0; i < g.pointers; i++) {
 		struct ir_function *fn = module->functions.at[i];
 
@@ -245,18 +251,22 @@ void ir_require(const struct ir_module *module, uint32_t line, unsigned int sm,
 void ir_compile(struct ir_module *module)
 {
 	struct ir_context *ctx = module->ctx;
-	struct call_graph g = find_calls(module);
-	struct ir_function **list = ir_new(&ctx->arena, struct ir_function *, g.pointers);
-	uint32_t count = list_functions(&g, list);
+	struct ir_function **list = ir_new(&ctx->arena, struct ir_function *,
+					   module->functions.count);
 	bool has_calls = module->target->machine->has_calls;
+	struct call_graph g;
+	uint32_t count;
 
-	for (uint32_t i = 0; i < count; i++) {
+	for (uint32_t i = 0; i < module->functions.count; i++) {
 		if (module->options.validate)
-			ir_validate(list[i], "build");
-		ir_drop_unreachable(list[i]);
+			ir_validate(module->functions.at[i], "build");
+		ir_drop_unreachable(module->functions.at[i]);
 		ir_arena_reset(&ctx->scratch);
 	}
-	if ((!has_calls || ir_pass_is_on(module, "inline")) && ir_inline(module, list, count)) {
+	g = find_calls(module);
+	count = list_functions(&g, list);
+	if ((!has_calls || ir_pass_is_on(module, "inline")) &&
+	    ir_inline(module, g.outlines, list, count)) {
 		g = find_calls(module);
 		count = list_functions(&g, list);
 	}

@@ -53,8 +53,10 @@ struct ir_machine {
 	/* The modifiers that a source can take. */
 	unsigned int (*modifiers)(const struct ir_insn *insn, uint32_t source);
 	bool (*can_guard)(const struct ir_insn *insn);
+	/* With has_calls: turns the operands of a CALL, PARAMS or RETURN into words. */
+	void (*lower_call)(struct ir_function *fn, struct ir_insn *insn);
 
-	/* Its own passes. Resolve, expand, sink_loads and finish may be NULL. */
+	/* Its own passes. Prepare, resolve, expand, sink_loads and finish may be NULL. */
 	void (*prepare)(struct ir_function *fn);
 	void (*resolve)(struct ir_function *fn);
 	void (*expand)(struct ir_function *fn);
@@ -470,22 +472,31 @@ void ir_validate(struct ir_function *fn, const char *pass);
 void ir_run_pipeline(struct ir_function *fn);
 /* Whether the options leave an optional pass on. */
 bool ir_pass_is_on(const struct ir_module *module, const char *name);
-/* The functions come callees first. Says whether it changed any. */
-bool ir_inline(struct ir_module *module, struct ir_function **order, uint32_t count);
+
+struct ir_outline {
+	uint32_t size;			/* in instructions */
+	ir_insns calls;			/* of the module's own functions, in order */
+};
+
+/* The outlines are by function, and the order is callees first. Says whether it changed any. */
+bool ir_inline(struct ir_module *module, const struct ir_outline *outlines,
+	       struct ir_function **order, uint32_t count);
+
+/* Those with a result say whether they changed the code. */
 void ir_lower(struct ir_function *fn);
 void ir_shape_flow(struct ir_function *fn);
 void ir_build_ssa(struct ir_function *fn);
 void ir_pack(struct ir_function *fn);
-void ir_fold(struct ir_function *fn);
+bool ir_fold(struct ir_function *fn);
 void ir_remove_dead_code(struct ir_function *fn);
-void ir_share_expressions(struct ir_function *fn);
-void ir_merge_branches(struct ir_function *fn);
-void ir_fold_addresses(struct ir_function *fn);
-void ir_fold_modifiers(struct ir_function *fn);
-void ir_combine(struct ir_function *fn);
-void ir_hoist_invariants(struct ir_function *fn);
+bool ir_share_expressions(struct ir_function *fn);
+bool ir_merge_branches(struct ir_function *fn);
+bool ir_fold_addresses(struct ir_function *fn);
+bool ir_fold_modifiers(struct ir_function *fn);
+bool ir_combine(struct ir_function *fn);
+bool ir_hoist_invariants(struct ir_function *fn);
 void ir_find_divergence(struct ir_function *fn);
-void ir_force_joins(struct ir_function *fn);
+bool ir_force_joins(struct ir_function *fn);
 void ir_split_wide(struct ir_function *fn);
 void ir_vectorise_loads(struct ir_function *fn);
 void ir_schedule_loads(struct ir_function *fn);

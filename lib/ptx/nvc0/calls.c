@@ -82,16 +82,10 @@ static void lower_results(struct ir_function *fn, struct ir_insn *insn)
 	insn->defs = use_stack(&b, out.at, out.count, true, insn->op == IR_PARAMS);
 }
 
-void nvc0_lower_calls(struct ir_function *fn)
+void nvc0_lower_call(struct ir_function *fn, struct ir_insn *insn)
 {
-	ir_for_each_block(block, fn) {
-		ir_for_each_insn(insn, block) {
-			if (insn->op != IR_CALL && insn->op != IR_PARAMS && insn->op != IR_RETURN)
-				continue;
-			if (insn->srcs)
-				lower_sources(fn, insn);
-			if (insn->defs)
-				lower_results(fn, insn);
-		}
-	}
+	if (insn->srcs)
+		lower_sources(fn, insn);
+	if (insn->defs)
+		lower_results(fn, insn);
 }

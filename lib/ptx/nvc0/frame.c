@@ -141,7 +141,9 @@ void nvc0_build_frame(struct ir_function *fn)
 
 	ir_copier_init(&f.copier, fn);
 	lay_out(&f);
-	if (fn->kernel && (f.addressed || f.calls))
+	if (fn->kernel && !f.addressed && !f.calls)
+		return;
+	if (fn->kernel)
 		ir_copy(&entry, ir_reg(NVC0_STACK_POINTER),
 			ir_bank(ABI_BANK_DRIVER, ABI_STACK_TOP));
 	move_pointer(&entry, -(int32_t)f.size);

@@ -22,7 +22,7 @@ bool nvc0_fits_short(uint64_t bits, enum ir_type type);
 /* Whether the instruction has a form that takes a 32-bit immediate as its second source. */
 bool nvc0_has_long_form(const struct ir_insn *insn);
 
-void nvc0_lower_calls(struct ir_function *fn);
+void nvc0_lower_call(struct ir_function *fn, struct ir_insn *insn);
 void nvc0_legalise(struct ir_function *fn);
 void nvc0_build_frame(struct ir_function *fn);
 void nvc0_encode(struct ir_function *fn);

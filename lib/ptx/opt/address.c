@@ -12,11 +12,24 @@ struct term {
 	uint64_t constant;
 };
 
+enum role {
+	WANTED = 1 << 0,		/* an address may take its constant */
+	NOT_ADDRESS = 1 << 1,		/* something reads it for another purpose */
+	FEEDS_PHI = 1 << 2,
+};
+
+struct access {
+	struct ir_insn *insn;
+	uint32_t address;		/* its register */
+};
+
 struct peeler {
 	struct ir_function *fn;
-	uint32_t *address_uses;
-	struct term *terms;
-	bool *feeds_phi;
+	uint8_t *roles;			/* by register */
+	uint32_t *term_at;		/* likewise: its place among the terms, plus 1 */
+	IR_VECTOR(struct term) terms;
+	IR_VECTOR(struct access) accesses;
+	ir_insns steps;			/* those whose results are wanted, latest first */
 };
 
 static bool is_linear(const struct ir_insn *insn)
@@ -51,36 +64,74 @@ static uint64_t factor_of(const struct ir_insn *insn, uint32_t source)
 
 static bool serves_addresses(const struct peeler *p, const struct ir_insn *insn)
 {
-	return p->address_uses[insn->def->reg] == p->fn->regs.at[insn->def->reg].uses;
+	return !(p->roles[insn->def->reg] & NOT_ADDRESS);
 }
 
-static bool has_plain_address(const struct ir_insn *insn)
+static bool adds_constant(const struct ir_insn *insn)
 {
-	return ir_is_access(insn) && insn->src->kind == IR_REG && !insn->src->group;
+	return insn->op == IR_ADD && insn->src[1].kind == IR_IMM && !insn->src->mod;
 }
 
-static void count_address_uses(struct peeler *p, struct ir_insn *insn)
+static void give_role(struct peeler *p, const struct ir_operand *operand, unsigned int role)
 {
-	bool passes_on = is_linear(insn) && serves_addresses(p, insn);
+	if (operand->kind == IR_REG)
+		p->roles[operand->reg] |= role;
+}
 
-	if (has_plain_address(insn))
-		p->address_uses[insn->src->reg]++;
-	for (uint32_t i = 0; i < insn->srcs; i++) {
-		if (insn->src[i].kind != IR_REG)
-			continue;
-		if (passes_on && factor_of(insn, i))
-			p->address_uses[insn->src[i].reg]++;
-		if (insn->op == IR_PHI)
-			p->feeds_phi[insn->src[i].reg] = true;
+static void survey_step(struct peeler *p, struct ir_insn *insn)
+{
+	bool serves = serves_addresses(p, insn);
+
+	ir_push(ir_scratch(p->fn), &p->steps, insn);
+	for (uint32_t i = 0; i < insn->srcs; i++)
+		give_role(p, &insn->src[i], serves && factor_of(insn, i) ? WANTED : NOT_ADDRESS);
+	if (adds_constant(insn))
+		give_role(p, insn->src, WANTED);
+}
+
+static void survey_insn(struct peeler *p, struct ir_insn *insn)
+{
+	uint32_t first = 0;
+
+	if (is_linear(insn) && (p->roles[insn->def->reg] & WANTED)) {
+		survey_step(p, insn);
+		return;
 	}
+	if (ir_is_access(insn) && insn->src->kind == IR_REG && !insn->src->group) {
+		ir_push(ir_scratch(p->fn), &p->accesses, { insn, insn->src->reg });
+		give_role(p, &insn->src[first++], WANTED);
+	}
+	for (uint32_t i = first; i < insn->srcs; i++)
+		give_role(p, &insn->src[i], NOT_ADDRESS | (insn->op == IR_PHI ? FEEDS_PHI : 0));
+}
+
+/* Backwards, so that a register's readers come before its writer. */
+static void survey_block(struct peeler *p, struct ir_block *block)
+{
+	for (unsigned int edge = 0; edge < 2 && block->succ[edge]; edge++) {
+		if (block->succ[edge]->index > block->index)
+			continue;
+		ir_for_each_phi(phi, block->succ[edge])
+			give_role(p, &phi->src[block->slot[edge]], NOT_ADDRESS | FEEDS_PHI);
+	}
+	for (struct ir_insn *insn = block->last; insn; insn = ir_prev(insn))
+		survey_insn(p, insn);
+}
+
+static void set_term(struct peeler *p, const struct ir_insn *insn, struct term term)
+{
+	if (!term.constant)
+		return;
+	ir_push(ir_scratch(p->fn), &p->terms, term);
+	p->term_at[insn->def->reg] = p->terms.count;
 }
 
 static struct term term_of(const struct peeler *p, struct ir_operand operand, enum ir_type type)
 {
 	struct term term = { ir_plain(operand), 0 };
 
-	if (operand.kind == IR_REG && p->terms[operand.reg].constant)
-		return p->terms[operand.reg];
+	if (operand.kind == IR_REG && p->term_at[operand.reg])
+		return p->terms.at[p->term_at[operand.reg] - 1];
 	if (operand.kind == IR_IMM || (operand.kind == IR_FRAME && ir_type_bits(type) == 32)) {
 		term.constant = operand.imm;
 		term.base.imm = 0;
@@ -90,16 +141,17 @@ static struct term term_of(const struct peeler *p, struct ir_operand operand, en
 
 static void peel(struct peeler *p, struct ir_insn *insn)
 {
-	struct term *term = &p->terms[insn->def->reg];
 	struct ir_builder b = ir_before(p->fn, insn);
+	struct term term = {};
 	struct ir_operand sources[3];
 	struct ir_insn *copy;
 
 	/* Reading a loop's variable after its step would keep both values alive. */
-	if (insn->op == IR_ADD && insn->src[1].kind == IR_IMM && !insn->src->mod) {
-		if (!p->feeds_phi[insn->def->reg]) {
-			*term = term_of(p, insn->src[0], insn->type);
-			term->constant += insn->src[1].imm;
+	if (adds_constant(insn)) {
+		if (!(p->roles[insn->def->reg] & FEEDS_PHI)) {
+			term = term_of(p, insn->src[0], insn->type);
+			term.constant += insn->src[1].imm;
+			set_term(p, insn, term);
 		}
 		return;
 	}
@@ -111,51 +163,48 @@ static void peel(struct peeler *p, struct ir_insn *insn)
 
 		sources[i] = insn->src[i];
 		if (factor_of(insn, i)) {
-			term->constant += part.constant * factor_of(insn, i);
+			term.constant += part.constant * factor_of(insn, i);
 			sources[i] = part.base;
 			sources[i].mod = insn->src[i].mod;
 		}
 	}
-	if (!term->constant)
+	if (!term.constant)
 		return;
-	term->base = ir_reg_new(p->fn, ir_def_type(insn, 0));
-	copy = ir_emit_n(&b, insn->op, insn->type, &term->base, 1, sources, insn->srcs);
+	term.base = ir_reg_new(p->fn, ir_def_type(insn, 0));
+	set_term(p, insn, term);
+	copy = ir_emit_n(&b, insn->op, insn->type, &term.base, 1, sources, insn->srcs);
 	copy->flags = insn->flags;
 	copy->sub = insn->sub;
 }
 
-static void fold_offset(struct peeler *p, struct ir_insn *access)
+static void fold_offset(struct peeler *p, struct ir_insn *access, const struct term *term)
 {
-	const struct term *term = &p->terms[access->src->reg];
 	int64_t offset = ir_sign_extend(term->constant + access->offset,
 					ir_type_bits(ir_src_type(access, 0)));
 
-	if (term->constant && ir_machine(p->fn)->offset_fits(access, offset)) {
+	if (ir_machine(p->fn)->offset_fits(access, offset)) {
 		access->src[0] = term->base;
 		access->offset = offset;
 	}
 }
 
-void ir_fold_addresses(struct ir_function *fn)
+bool ir_fold_addresses(struct ir_function *fn)
 {
 	struct peeler p = {
 		.fn = fn,
-		.address_uses = ir_new(ir_scratch(fn), uint32_t, fn->regs.count),
-		.terms = ir_new(ir_scratch(fn), struct term, fn->regs.count),
-		.feeds_phi = ir_new(ir_scratch(fn), bool, fn->regs.count),
+		.roles = ir_new(ir_scratch(fn), uint8_t, fn->regs.count),
+		.term_at = ir_new(ir_scratch(fn), uint32_t, fn->regs.count),
 	};
 
-	ir_count_uses(fn);
-	for (uint32_t i = fn->blocks.count; i--;) {
-		for (struct ir_insn *insn = ir_step_back(fn, i)->last; insn; insn = ir_prev(insn))
-			count_address_uses(&p, insn);
+	for (uint32_t i = fn->blocks.count; i--;)
+		survey_block(&p, ir_step_back(fn, i));
+	for (uint32_t i = p.steps.count; i--;)
+		peel(&p, p.steps.at[i]);
+	for (uint32_t i = 0; i < p.accesses.count; i++) {
+		uint32_t at = p.term_at[p.accesses.at[i].address];
+
+		if (at)
+			fold_offset(&p, p.accesses.at[i].insn, &p.terms.at[at - 1]);
 	}
-	ir_for_each_block(block, fn) {
-		ir_for_each_insn(insn, block) {
-			if (has_plain_address(insn))
-				fold_offset(&p, insn);
-			else if (is_linear(insn))
-				peel(&p, insn);
-		}
-	}
+	return p.terms.count;
 }

@@ -108,7 +108,7 @@ static bool merge_tests(struct ir_function *fn, struct ir_block *first, unsigned
 	return ir_absorb_successor(first);
 }
 
-void ir_merge_branches(struct ir_function *fn)
+bool ir_merge_branches(struct ir_function *fn)
 {
 	bool changed = false;
 
@@ -119,4 +119,5 @@ void ir_merge_branches(struct ir_function *fn)
 	}
 	if (changed)
 		ir_join_blocks(fn);
+	return changed;
 }

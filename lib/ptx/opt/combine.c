@@ -6,6 +6,7 @@ struct combiner {
 	struct ir_function *fn;
 	uint32_t *uses;			/* by register */
 	uint32_t *sum_uses;		/* how many of them could absorb a product */
+	bool *fusible;			/* whether its readers could do its producer's work */
 };
 
 static bool used_once(const struct combiner *c, const struct ir_insn *insn)
@@ -120,18 +121,20 @@ static bool fuse_predicates(struct combiner *c, struct ir_insn *insn, uint32_t s
 	return true;
 }
 
-static void fuse_mask(struct combiner *c, struct ir_insn *insn)
+static bool fuse_mask(struct combiner *c, struct ir_insn *insn)
 {
 	struct ir_insn *compare = sole_compare(c, insn, insn->src[2]);
 	bool inverted = ir_is_imm(insn->src[0], 0);
 
-	if (compare && !ir_src(compare, 2) && insn->type == IR_U32 &&
-	    ir_is_imm(insn->src[inverted], UINT32_MAX) && ir_is_imm(insn->src[!inverted], 0))
-		take_compare(c, insn, IR_SET, compare, inverted != !!insn->src[2].mod, ir_none());
+	if (!compare || ir_src(compare, 2) || insn->type != IR_U32 ||
+	    !ir_is_imm(insn->src[inverted], UINT32_MAX) || !ir_is_imm(insn->src[!inverted], 0))
+		return false;
+	take_compare(c, insn, IR_SET, compare, inverted != !!insn->src[2].mod, ir_none());
+	return true;
 }
 
 /* A shift to the right and a mask of low bits make a field. */
-static void fuse_field(struct combiner *c, struct ir_insn *insn)
+static bool fuse_field(struct combiner *c, struct ir_insn *insn)
 {
 	struct ir_insn *shift = ir_match_imm(c->fn, insn->src[0], IR_SHR);
 	uint64_t mask = insn->src[1].imm;
@@ -139,10 +142,11 @@ static void fuse_field(struct combiner *c, struct ir_insn *insn)
 
 	if (!shift || insn->src[1].kind != IR_IMM || (mask & (mask + 1)) ||
 	    shift->src[1].imm + length > 32 || shift->block->loop != insn->block->loop)
-		return;
+		return false;
 	insn->type = IR_U32;
 	ir_rewrite(c->fn, insn, IR_BFE, adopt(c, shift->src[0]),
 		   ir_imm(shift->src[1].imm | length << 8));
+	return true;
 }
 
 static bool is_logic(const struct ir_insn *insn)
@@ -150,50 +154,58 @@ static bool is_logic(const struct ir_insn *insn)
 	return insn->op == IR_AND || insn->op == IR_OR || insn->op == IR_XOR;
 }
 
-static void combine_insn(struct combiner *c, struct ir_insn *insn)
+static bool combine_insn(struct combiner *c, struct ir_insn *insn)
 {
-	if (is_plain_sum(insn)) {
-		if (!fuse_sum(c, insn, 0))
-			fuse_sum(c, insn, 1);
-	} else if (is_logic(insn) && insn->type == IR_PRED) {
+	if (is_plain_sum(insn))
+		return fuse_sum(c, insn, 0) || fuse_sum(c, insn, 1);
+	if (is_logic(insn) && insn->type == IR_PRED) {
 		/* The later comparison is the nearer one. */
-		uint32_t later = insn->src[1].reg > insn->src[0].reg;
+		uint32_t later = insn->src[0].kind == IR_REG && insn->src[1].kind == IR_REG &&
+				 insn->src[1].reg > insn->src[0].reg;
 
-		if (!fuse_predicates(c, insn, later))
-			fuse_predicates(c, insn, !later);
-	} else if (insn->op == IR_AND && ir_type_bits(insn->type) == 32) {
-		fuse_field(c, insn);
-	} else if (insn->op == IR_SEL) {
-		fuse_mask(c, insn);
+		return fuse_predicates(c, insn, later) || fuse_predicates(c, insn, !later);
 	}
+	if (insn->op == IR_AND && ir_type_bits(insn->type) == 32)
+		return fuse_field(c, insn);
+	return insn->op == IR_SEL && fuse_mask(c, insn);
 }
 
-static void count_uses(struct combiner *c, const struct ir_insn *insn)
+/* Counts its reads, and says whether it may be combined. */
+static bool survey(struct combiner *c, const struct ir_insn *insn)
 {
+	bool candidate = false;
+
 	for (uint32_t i = 0; i < insn->srcs; i++) {
 		if (insn->src[i].kind != IR_REG)
 			continue;
 		c->uses[insn->src[i].reg]++;
 		c->sum_uses[insn->src[i].reg] += i < 2 && is_plain_sum(insn);
+		candidate |= c->fusible[insn->src[i].reg];
 	}
+	if (insn->defs && insn->def->kind == IR_REG)
+		c->fusible[insn->def->reg] = insn->op == IR_MUL || insn->op == IR_SHL ||
+					     insn->op == IR_SHR || insn->op == IR_SETP;
+	return candidate && (is_plain_sum(insn) || is_logic(insn) || insn->op == IR_SEL);
 }
 
-void ir_combine(struct ir_function *fn)
+bool ir_combine(struct ir_function *fn)
 {
 	struct combiner c = {
 		.fn = fn,
 		.uses = ir_new(ir_scratch(fn), uint32_t, fn->regs.count),
 		.sum_uses = ir_new(ir_scratch(fn), uint32_t, fn->regs.count),
+		.fusible = ir_new(ir_scratch(fn), bool, fn->regs.count),
 	};
-	ir_insns users = {};
+	ir_insns candidates = {};
+	bool changed = false;
 
 	ir_for_each_block(block, fn) {
 		ir_for_each_insn(insn, block) {
-			count_uses(&c, insn);
-			if (is_plain_sum(insn) || is_logic(insn) || insn->op == IR_SEL)
-				ir_push(ir_scratch(fn), &users, insn);
+			if (survey(&c, insn))
+				ir_push(ir_scratch(fn), &candidates, insn);
 		}
 	}
-	for (uint32_t i = 0; i < users.count; i++)
-		combine_insn(&c, users.at[i]);
+	for (uint32_t i = 0; i < candidates.count; i++)
+		changed |= combine_insn(&c, candidates.at[i]);
+	return changed;
 }

@@ -8,7 +8,7 @@
 struct folder {
 	struct ir_function *fn;
 	struct ir_forwarding forwarding;
-	bool edges_changed;
+	bool rewrote, edges_changed;
 };
 
 static void replace(struct folder *f, const struct ir_operand *def, struct ir_operand value)
@@ -84,6 +84,7 @@ static bool fold_value(struct folder *f, struct ir_insn *insn)
 		}
 		if (!ir_simplify(f->fn, insn))
 			break;
+		f->rewrote = true;
 	}
 	if (insn->op == IR_MOV)
 		replace(f, insn->def, insn->src[0]);
@@ -99,7 +100,7 @@ static bool fold_insn(struct folder *f, struct ir_insn *insn)
 	case IR_LOAD:
 		return fold_bank_load(f, insn);
 	case IR_STORE:
-		ir_simplify(f->fn, insn);
+		f->rewrote |= ir_simplify(f->fn, insn);
 		return false;
 	case IR_BRANCH:
 		ir_settle_constants(insn);
@@ -113,7 +114,7 @@ static bool fold_insn(struct folder *f, struct ir_insn *insn)
 	}
 }
 
-void ir_fold(struct ir_function *fn)
+bool ir_fold(struct ir_function *fn)
 {
 	struct folder f = { .fn = fn };
 
@@ -132,4 +133,5 @@ void ir_fold(struct ir_function *fn)
 	ir_forward_phis(&f.forwarding);
 	if (f.edges_changed)
 		ir_join_blocks(fn);
+	return f.forwarding.to || f.rewrote || f.edges_changed;
 }

@@ -61,7 +61,7 @@ static int cost_of(const struct hoister *h, const struct ir_insn *insn)
 }
 
 /* A carry's reader goes along with its producer. */
-static void hoist(struct hoister *h, struct ir_insn *insn)
+static bool hoist(struct hoister *h, struct ir_insn *insn)
 {
 	struct ir_insn *reader = ir_carry_reader(insn);
 	struct ir_insn *last = reader ?: insn;
@@ -71,28 +71,30 @@ static void hoist(struct hoister *h, struct ir_insn *insn)
 	struct ir_insn *place;
 
 	if (ir_carry_out(last))
-		return;
+		return false;
 	if (reader) {
 		depth = ir_max(depth, depth_needed(h, reader, ir_carry_in(reader)));
 		cost += cost_of(h, reader);
 	}
 	if (depth == ir_loop_depth(insn->block) || (cost > 0 && cost > h->spare_words) ||
 	    predicate > h->spare_predicates)
-		return;
+		return false;
 
 	h->spare_words -= cost;
 	h->spare_predicates -= predicate;
 	place = h->open[depth]->entry->last;
 	ir_move_before(insn, place);
 	ir_move_before(last, place);
+	return true;
 }
 
-void ir_hoist_invariants(struct ir_function *fn)
+bool ir_hoist_invariants(struct ir_function *fn)
 {
 	struct hoister h = { .fn = fn };
+	bool moved = false;
 
 	if (!fn->loops.count)
-		return;
+		return false;
 	h.open = ir_new(ir_scratch(fn), struct ir_loop *, fn->loops.count);
 	h.pressure = ir_block_pressure(fn);
 	ir_count_uses(fn);
@@ -109,7 +111,8 @@ void ir_hoist_invariants(struct ir_function *fn)
 			next = ir_next(ir_carry_reader(insn) ?: insn);
 			if (ir_is_pure(insn) &&
 			    (!ir_carry_in(insn) || ir_carry_in(insn)->kind == IR_IMM))
-				hoist(&h, insn);
+				moved |= hoist(&h, insn);
 		}
 	}
+	return moved;
 }

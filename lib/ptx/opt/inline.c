@@ -32,11 +32,9 @@ struct instance {
 	uint32_t first_reg, first_block, frame;
 };
 
-static struct ir_function *callee_of(const struct ir_insn *insn)
+static struct ir_function *callee_of(const struct ir_insn *call)
 {
-	if (insn->op != IR_CALL || insn->src->kind != IR_ADDRESS)
-		return NULL;
-	return insn->src->symbol->function;
+	return call->src->symbol->function;
 }
 
 static struct ir_operand relocate(const struct instance *in, struct ir_operand operand)
@@ -172,20 +170,16 @@ static void consider(struct inliner *inliner, struct ir_function *fn, struct ir_
 }
 
 /* Backwards, so that splitting a block moves each instruction once. */
-static void inline_into(struct inliner *inliner, struct ir_function *fn)
+static void inline_into(struct inliner *inliner, struct ir_function *fn, const ir_insns *calls)
 {
 	inliner->frame = ir_align(fn->frame_size, ir_machine(fn)->stack_alignment);
-	ir_for_each_block(block, fn) {
-		for (struct ir_insn *insn = block->last, *prev; insn; insn = prev) {
-			prev = ir_prev(insn);
-			if (callee_of(insn))
-				consider(inliner, fn, insn);
-		}
-	}
+	for (uint32_t i = calls->count; i--;)
+		consider(inliner, fn, calls->at[i]);
 	inliner->functions[fn->index].done = true;
 }
 
-bool ir_inline(struct ir_module *module, struct ir_function **order, uint32_t count)
+bool ir_inline(struct ir_module *module, const struct ir_outline *outlines,
+	       struct ir_function **order, uint32_t count)
 {
 	struct inliner inliner = {
 		.functions = ir_new(&module->ctx->arena, struct summary, module->functions.count),
@@ -193,16 +187,14 @@ bool ir_inline(struct ir_module *module, struct ir_function **order, uint32_t co
 	};
 
 	for (uint32_t i = 0; i < count; i++) {
-		ir_for_each_block(block, order[i]) {
-			ir_for_each_insn(insn, block) {
-				inliner.functions[order[i]->index].size++;
-				inliner.budget += GROWTH_FACTOR;
-				if (callee_of(insn))
-					inliner.functions[callee_of(insn)->index].calls++;
-			}
-		}
+		const struct ir_outline *outline = &outlines[order[i]->index];
+
+		inliner.functions[order[i]->index].size = outline->size;
+		inliner.budget += (uint64_t)GROWTH_FACTOR * outline->size;
+		for (uint32_t call = 0; call < outline->calls.count; call++)
+			inliner.functions[callee_of(outline->calls.at[call])->index].calls++;
 	}
 	for (uint32_t i = 0; i < count; i++)
-		inline_into(&inliner, order[i]);
+		inline_into(&inliner, order[i], &outlines[order[i]->index].calls);
 	return inliner.changed;
 }

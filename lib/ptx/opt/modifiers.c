@@ -20,27 +20,31 @@ static bool is_modifier(const struct ir_insn *from, const struct ir_insn *user, 
 	return from->op == IR_ADD && ir_is_imm(from->src[1], 0);
 }
 
-static void fold_modifier(struct ir_function *fn, struct ir_insn *insn, uint32_t source)
+static bool fold_modifier(struct ir_function *fn, struct ir_insn *insn, uint32_t source)
 {
 	struct ir_operand *src = &insn->src[source];
 	struct ir_insn *from = ir_producer(fn, *src);
 	unsigned int mod;
 
 	if (!from || from->srcs != 2 || !is_modifier(from, insn, ir_src_type(insn, source), &mod))
-		return;
+		return false;
 	if (mod & ~ir_machine(fn)->modifiers(insn, source))
-		return;
+		return false;
 	mod = src->mod & IR_MOD_ABS ? src->mod : src->mod ^ mod;
 	*src = from->src[0];
 	src->mod = mod;
+	return true;
 }
 
-void ir_fold_modifiers(struct ir_function *fn)
+bool ir_fold_modifiers(struct ir_function *fn)
 {
+	bool changed = false;
+
 	ir_for_each_block(block, fn) {
 		ir_for_each_insn(insn, block) {
 			for (uint32_t i = 0; i < insn->srcs && ir_is_pure(insn); i++)
-				fold_modifier(fn, insn, i);
+				changed |= fold_modifier(fn, insn, i);
 		}
 	}
+	return changed;
 }

@@ -102,12 +102,19 @@ static bool convert(struct ir_function *fn, struct ir_block *block)
 	return false;
 }
 
+static bool is_shortly_before(const struct ir_insn *earlier, const struct ir_insn *insn)
+{
+	for (unsigned int gap = 0; gap < MAX_GAP && insn && insn != earlier; gap++)
+		insn = insn->prev;
+	return insn == earlier;
+}
+
 /* Puts the computation of one side of a choice right before it, and makes it the first. */
 static bool mark_update(struct ir_function *fn, struct ir_insn *choice, uint32_t side)
 {
 	struct ir_insn *update = ir_producer(fn, choice->src[side]);
 
-	if (!update || update->block != choice->block || choice->index - update->index > MAX_GAP ||
+	if (!update || !is_shortly_before(update, choice) ||
 	    fn->regs.at[update->def->reg].uses != 1 || update->defs != 1 || !ir_is_pure(update) ||
 	    ir_carry_in(update) || choice->src[!side].kind != IR_REG)
 		return false;
@@ -117,17 +124,16 @@ static bool mark_update(struct ir_function *fn, struct ir_insn *choice, uint32_t
 	}
 	ir_move_before(update, choice);
 	choice->flags |= IR_UPDATES;
+	fn->has_updates = true;
 	return true;
 }
 
 void ir_find_updates(struct ir_function *fn)
 {
 	ir_insns choices = {};
-	uint32_t index = 0;
 
 	ir_for_each_block(block, fn) {
 		ir_for_each_insn(insn, block) {
-			insn->index = index++;
 			if (insn->op == IR_SEL && insn->src[2].kind == IR_REG)
 				ir_push(ir_scratch(fn), &choices, insn);
 		}
@@ -162,6 +168,8 @@ void ir_predicate(struct ir_function *fn)
 		changed |= convert(fn, block);
 	if (changed)
 		ir_join_blocks(fn);
+	if (!fn->has_updates)
+		return;
 
 	ir_for_each_block(block, fn) {
 		ir_for_each_insn(insn, block) {

@@ -10,6 +10,7 @@
 struct entry {
 	struct ir_insn *insn;
 	uint32_t hash;
+	uint32_t index;			/* its place in the walk */
 };
 
 struct sharer {
@@ -17,6 +18,7 @@ struct sharer {
 	struct entry *first_user;	/* by register */
 	struct entry *table;
 	uint32_t mask, count;
+	uint32_t index;			/* of the current instruction */
 	uint32_t last_store;		/* index of the latest instruction that may change memory */
 };
 
@@ -67,14 +69,14 @@ static bool same_insn(const struct ir_insn *a, const struct ir_insn *b)
 	return true;
 }
 
-static bool can_serve(const struct sharer *s, const struct ir_insn *first,
+static bool can_serve(const struct sharer *s, const struct entry *first,
 		      const struct ir_insn *insn)
 {
-	if (ir_def_type(insn, 0) == IR_PRED && insn->index - first->index > PREDICATE_REACH)
+	if (ir_def_type(insn, 0) == IR_PRED && s->index - first->index > PREDICATE_REACH)
 		return false;
 	if (insn->op == IR_LOAD && insn->space != IR_CONSTANT)
-		return first->block == insn->block && first->index >= s->last_store;
-	return ir_dominates(first->block, insn->block);
+		return first->insn->block == insn->block && first->index >= s->last_store;
+	return ir_dominates(first->insn->block, insn->block);
 }
 
 static bool suits(const struct entry *entry, const struct ir_insn *insn, uint32_t hash)
@@ -131,10 +133,10 @@ static void give_way(struct sharer *s, struct ir_insn *insn, const struct ir_ins
 }
 
 /* A carry that is read far from its producer costs more than computing it again. */
-static bool reader_is_shared(struct sharer *s, struct ir_insn *insn, const struct ir_insn *first)
+static bool reader_is_shared(struct sharer *s, struct ir_insn *insn, const struct entry *first)
 {
 	struct ir_insn *reader = ir_carry_reader(insn);
-	struct ir_insn *other = ir_carry_reader(first);
+	struct ir_insn *other = ir_carry_reader(first->insn);
 	struct ir_operand carry;
 	bool same;
 
@@ -142,8 +144,8 @@ static bool reader_is_shared(struct sharer *s, struct ir_insn *insn, const struc
 		return false;
 	ir_forward_sources(&s->forwarding, reader);
 	carry = *ir_carry_in(reader);
-	*ir_carry_in(reader) = *ir_carry_out(first);
-	same = same_insn(reader, other) && can_serve(s, other, reader);
+	*ir_carry_in(reader) = *ir_carry_out(first->insn);
+	same = same_insn(reader, other) && can_serve(s, first, reader);
 	*ir_carry_in(reader) = carry;
 	return same;
 }
@@ -156,7 +158,7 @@ static void share_insn(struct sharer *s, struct ir_insn *insn)
 
 	ir_forward_sources(&s->forwarding, insn);
 	if (ir_has_effect(insn)) {
-		s->last_store = insn->index;
+		s->last_store = s->index;
 		return;
 	}
 	if (!ir_is_pure(insn) && insn->op != IR_LOAD)
@@ -167,28 +169,28 @@ static void share_insn(struct sharer *s, struct ir_insn *insn)
 
 	hash = hash_insn(insn);
 	entry = entry_for(s, insn, hash);
-	if (entry->insn && can_serve(s, entry->insn, insn) &&
-	    (!ir_carry_out(insn) || reader_is_shared(s, insn, entry->insn)))
+	if (entry->insn && can_serve(s, entry, insn) &&
+	    (!ir_carry_out(insn) || reader_is_shared(s, insn, entry)))
 		give_way(s, insn, entry->insn);
 	else
-		*entry = (struct entry){ insn, hash };
+		*entry = (struct entry){ insn, hash, s->index };
 }
 
-void ir_share_expressions(struct ir_function *fn)
+bool ir_share_expressions(struct ir_function *fn)
 {
 	ir_blocks order = ir_dominance_order(fn);
 	struct sharer s = { .first_user = ir_new(ir_scratch(fn), struct entry, fn->regs.count + 1) };
-	uint32_t index = 0;
 
 	grow_table(&s, ir_scratch(fn));
 	ir_forwarding_init(&s.forwarding, fn);
 	ir_for_each_block_of(block, &order) {
 		ir_for_each_insn(insn, block) {
-			insn->index = index++;
+			s.index++;
 			share_insn(&s, insn);
 			if (s.count > s.mask / 2)
 				grow_table(&s, ir_scratch(fn));
 		}
 	}
 	ir_forward_phis(&s.forwarding);
+	return s.forwarding.to;
 }
