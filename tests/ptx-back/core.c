@@ -125,6 +125,7 @@ static void compare_dominators(void *arg)
 	unsigned int seed = 1;
 
 	for (unsigned int round = 0; round < 500; round++) {
+		struct ir_graph succs, preds;
 		struct ir_tree tree;
 		ir_edges edges = {};
 
@@ -134,7 +135,9 @@ static void compare_dominators(void *arg)
 		for (unsigned int extra = round % 12; extra--;)
 			ir_push(&ctx->arena, &edges,
 				{ rand_r(&seed) % NODES, rand_r(&seed) % NODES });
-		tree = ir_dominator_tree(&ctx->arena, NODES, 0, &edges);
+		succs = ir_graph_new(&ctx->arena, NODES, &edges, false);
+		preds = ir_graph_new(&ctx->arena, NODES, &edges, true);
+		tree = ir_dominator_tree(&ctx->arena, NODES, 0, &succs, &preds);
 
 		for (uint32_t i = 0; i < NODES * NODES; i++) {
 			if (ir_tree_contains(&tree, i / NODES, i % NODES) !=

@@ -31,6 +31,8 @@ struct ir_function *ir_function_new(struct ir_module *module, struct ir_symbol *
 
 	fn->module = module;
 	fn->heap.ctx = module->ctx;
+	fn->flow = ir_new(&module->ctx->arena, struct ir_flow, 1);
+	fn->flow->arena.ctx = module->ctx;
 	fn->symbol = symbol;
 	fn->kernel = kernel;
 	fn->index = module->functions.count;

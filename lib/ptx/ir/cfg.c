@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: MIT
-/*
- * Block order, dominators and loops. The many sweeps go over a compact copy of the graph, which
- * stays in the cache when the blocks would not.
- */
+/* Block order, loops and dominators. The many sweeps go over a compact copy of the graph. */
 #include <string.h>
 
 #include "ir/pass.h"
@@ -18,11 +15,11 @@ struct node {
 };
 
 /* Numbered like fn->blocks, which is ahead of the blocks' own indices. */
-struct flow {
+struct sketch {
 	struct ir_function *fn;
 	struct ir_arena arena;
 	struct node *nodes;
-	struct ir_loop **loop;		/* the innermost */
+	uint32_t *innermost;		/* a loop's index, or the number of loops */
 };
 
 #define for_each_edge(edge, node) \
@@ -72,64 +69,79 @@ static uint32_t search(struct ir_arena *arena, struct node *nodes, uint32_t bloc
 	return count;
 }
 
-static uint32_t place_of(uint32_t old, const uint32_t *rank, uint32_t count)
+/* Lists the reachable blocks, a branch's second successor first, and cuts off the others. */
+static ir_indices list_reachable(struct ir_function *fn, struct ir_arena *arena, struct node *nodes)
 {
-	return old == IR_NO_INDEX ? IR_NO_INDEX : count - rank[old];
+	uint32_t *rank = ir_new(arena, uint32_t, fn->blocks.count);
+	ir_indices order = { .count = search(arena, nodes, fn->blocks.count, rank) };
+
+	order.at = ir_new(arena, uint32_t, order.count);
+	for (uint32_t i = 0; i < fn->blocks.count; i++) {
+		if (rank[i])
+			order.at[order.count - rank[i]] = i;
+		else
+			ir_unlink_all(fn->blocks.at[i]);
+	}
+	return order;
 }
 
-/* A branch's second successor comes first. */
-static void order_reachable(struct flow *f)
+/* Marks the blocks that are the only successor of their only predecessor. */
+static bool *find_followers(struct ir_arena *arena, const struct node *nodes, uint32_t blocks,
+			    const ir_indices *order)
 {
-	struct ir_arena arena = { .ctx = f->arena.ctx };
-	ir_blocks *blocks = &f->fn->blocks;
+	bool *reached = ir_new(arena, bool, blocks);
+	bool *follows = ir_new(arena, bool, blocks);
+
+	for (uint32_t i = 0; i < order->count; i++) {
+		const struct node *node = &nodes[order->at[i]];
+
+		for_each_edge(edge, node) {
+			uint32_t to = node->succ[edge];
+
+			follows[to] = !reached[to] && node->succ[1] == IR_NO_INDEX;
+			reached[to] = true;
+		}
+	}
+	return follows;
+}
+
+static uint32_t place_of(uint32_t old, const uint32_t *place)
+{
+	return old == IR_NO_INDEX ? IR_NO_INDEX : place[old];
+}
+
+/* A follower comes right after its predecessor, so joining them leaves the search as it was. */
+static void order_reachable(struct sketch *s, bool join)
+{
+	struct ir_arena arena = { .ctx = s->arena.ctx };
+	ir_blocks *blocks = &s->fn->blocks;
 	struct ir_block **old = ir_new(&arena, struct ir_block *, blocks->count);
-	uint32_t *rank = ir_new(&arena, uint32_t, blocks->count);
-	struct node *nodes = read_graph(f->fn, &arena);
-	uint32_t count = search(&arena, nodes, blocks->count, rank);
+	uint32_t *place = ir_new(&arena, uint32_t, blocks->count);
+	struct node *nodes = read_graph(s->fn, &arena);
+	ir_indices order = list_reachable(s->fn, &arena, nodes);
+	const bool *follows = join ? find_followers(&arena, nodes, blocks->count, &order) : NULL;
 
 	memcpy(old, blocks->at, blocks->count * sizeof(*old));
-	f->nodes = ir_new(&f->arena, struct node, count);
-	for (uint32_t i = 0; i < blocks->count; i++) {
-		uint32_t place = count - rank[i];
+	blocks->count = 0;
+	for (uint32_t i = 0; i < order.count; i++) {
+		uint32_t index = order.at[i];
 
-		if (!rank[i]) {
-			ir_unlink_all(old[i]);
-			continue;
-		}
-		blocks->at[place] = old[i];
+		if (!join || !follows[index] || !ir_absorb_successor(blocks->at[blocks->count - 1]))
+			blocks->at[blocks->count++] = old[index];
+		place[index] = blocks->count - 1;
+	}
+
+	s->nodes = ir_new(&s->arena, struct node, blocks->count);
+	for (uint32_t i = 0; i < order.count; i++) {
+		const struct node *from = &nodes[order.at[i]];
+		struct node *to = &s->nodes[place[order.at[i]]];
+
 		for (unsigned int edge = 0; edge < 2; edge++) {
-			f->nodes[place].succ[edge] = place_of(nodes[i].succ[edge], rank, count);
-			f->nodes[place].fork[edge] = place_of(nodes[i].fork[edge], rank, count);
+			to->succ[edge] = place_of(from->succ[edge], place);
+			to->fork[edge] = place_of(from->fork[edge], place);
 		}
 	}
-	blocks->count = count;
 	ir_arena_reset(&arena);
-}
-
-/* Numbers siblings in the order of the blocks, so that a walk of the tree seldom jumps about. */
-static void sort_tree(struct ir_tree *tree, uint32_t count)
-{
-	tree->last[0] = 0;
-	for (uint32_t i = 1; i < count; i++) {
-		uint32_t size = tree->last[i] - tree->first[i] + 1;
-		uint32_t *so_far = &tree->last[tree->parent[i]];
-
-		tree->first[i] = *so_far + 1;
-		tree->last[i] = tree->first[i];
-		*so_far += size;
-	}
-}
-
-static struct ir_tree find_dominators(struct flow *f)
-{
-	uint32_t count = f->fn->blocks.count;
-	ir_edges edges = { .at = ir_new(&f->arena, struct ir_edge, 2 * (size_t)count) };
-
-	for (uint32_t i = 0; i < count; i++) {
-		for_each_edge(edge, &f->nodes[i])
-			edges.at[edges.count++] = (struct ir_edge){ i, f->nodes[i].succ[edge] };
-	}
-	return ir_dominator_tree(&f->arena, count, 0, &edges);
 }
 
 /*
@@ -138,12 +150,13 @@ static struct ir_tree find_dominators(struct flow *f)
  * from a latch never leaves the header's part of the search through a side entry.
  */
 struct nesting {
-	struct flow *flow;
+	struct sketch *sketch;
+	struct ir_flow *flow;
 	struct ir_arena *arena;
 	uint32_t *outermost;		/* from a block to the header of its widest loop so far */
 	uint32_t *waiting, *back, *incoming;	/* by block: lists of edges */
 	uint32_t *next;			/* by edge */
-	uint32_t old_loops;		/* whose memory is used again */
+	uint32_t found;			/* loops so far */
 	ir_indices work;
 };
 
@@ -162,10 +175,10 @@ static void push_sources(struct nesting *n, uint32_t list)
 static void admit_edges(struct nesting *n, uint32_t fork)
 {
 	for (uint32_t edge = n->waiting[fork], next; edge; edge = next) {
-		uint32_t to = n->flow->nodes[(edge - 1) / 2].succ[(edge - 1) % 2];
+		uint32_t to = n->sketch->nodes[(edge - 1) / 2].succ[(edge - 1) % 2];
 		uint32_t root = ir_find_root(n->outermost, to);
 
-		n->flow->fn->irreducible |= root != to;
+		n->flow->irreducible |= root != to;
 		next = n->next[edge];
 		prepend(n, &n->incoming[root], edge);
 	}
@@ -173,19 +186,14 @@ static void admit_edges(struct nesting *n, uint32_t fork)
 
 static void collect_loop(struct nesting *n, uint32_t header)
 {
-	struct ir_function *fn = n->flow->fn;
-	struct ir_loop **innermost = n->flow->loop;
-	struct ir_loop *loop = fn->loops.count < n->old_loops ? fn->loops.at[fn->loops.count] :
-								ir_new(ir_heap(fn), struct ir_loop, 1);
+	uint32_t *innermost = n->sketch->innermost;
+	struct ir_loop *loop = &n->flow->loops[n->found];
 
 	push_sources(n, n->back[header]);
-	*loop = (struct ir_loop){
-		.header = fn->blocks.at[header],
-		.latch = n->work.count == 1 ? fn->blocks.at[n->work.at[0]] : NULL,
-		.index = fn->loops.count,
-	};
-	ir_push(ir_heap(fn), &fn->loops, loop);
-	innermost[header] = loop;
+	loop->header = header;
+	loop->latch = n->work.count == 1 ? n->work.at[0] : IR_NO_INDEX;
+	loop->index = n->found++;
+	innermost[header] = loop->index;
 
 	while (n->work.count) {
 		uint32_t index = ir_find_root(n->outermost, n->work.at[--n->work.count]);
@@ -193,44 +201,45 @@ static void collect_loop(struct nesting *n, uint32_t header)
 		if (index == header)
 			continue;
 		n->outermost[index] = header;
-		if (innermost[index])
-			innermost[index]->parent = loop;
+		if (n->back[index])
+			n->flow->loops[innermost[index]].parent = loop;
 		else
-			innermost[index] = loop;
+			innermost[index] = loop->index;
 		push_sources(n, n->incoming[index]);
 	}
 }
 
-/* Inner loops come first in fn->loops. */
-static void find_loops(struct flow *f)
+static void find_loops(struct sketch *s)
 {
-	struct ir_arena arena = { .ctx = f->arena.ctx };
-	uint32_t count = f->fn->blocks.count;
+	struct ir_arena arena = { .ctx = s->arena.ctx };
+	struct ir_flow *flow = s->fn->flow;
+	uint32_t count = s->fn->blocks.count;
 	struct nesting n = {
-		.flow = f,
+		.sketch = s,
+		.flow = flow,
 		.arena = &arena,
 		.outermost = ir_identity(&arena, count),
 		.waiting = ir_new(&arena, uint32_t, count),
 		.back = ir_new(&arena, uint32_t, count),
 		.incoming = ir_new(&arena, uint32_t, count),
 		.next = ir_new(&arena, uint32_t, 2 * count + 1),
-		.old_loops = f->fn->loops.count,
 	};
 
 	for (uint32_t i = 0; i < count; i++) {
-		for_each_edge(edge, &f->nodes[i]) {
-			uint32_t fork = f->nodes[i].fork[edge];
-			uint32_t to = f->nodes[i].succ[edge];
+		for_each_edge(edge, &s->nodes[i]) {
+			uint32_t fork = s->nodes[i].fork[edge];
+			uint32_t to = s->nodes[i].succ[edge];
 
+			flow->loop_count += fork == IR_NO_INDEX && !n.back[to];
 			prepend(&n, fork != IR_NO_INDEX ? &n.waiting[fork] : &n.back[to],
 				2 * i + edge + 1);
 		}
 	}
 
-	f->loop = ir_new(&f->arena, struct ir_loop *, count);
-	f->fn->loops.count = 0;
-	f->fn->irreducible = false;
+	flow->loops = ir_new(&flow->arena, struct ir_loop, flow->loop_count);
+	s->innermost = ir_new(&s->arena, uint32_t, count);
 	for (uint32_t index = count; index--;) {
+		s->innermost[index] = flow->loop_count;
 		admit_edges(&n, index);
 		if (n.back[index])
 			collect_loop(&n, index);
@@ -242,25 +251,25 @@ static void find_loops(struct flow *f)
  * Returns each block's final place. Each loop takes a run of places where its header comes; the
  * function is the last "loop".
  */
-static uint32_t *gather_loops(struct flow *f)
+static uint32_t *gather_loops(struct sketch *s)
 {
-	struct ir_function *fn = f->fn;
-	uint32_t top = fn->loops.count;
-	uint32_t *size = ir_new(&f->arena, uint32_t, top + 1);
-	uint32_t *next = ir_new(&f->arena, uint32_t, top + 1);
-	uint32_t *place = ir_new(&f->arena, uint32_t, fn->blocks.count);
+	struct ir_loop *loops = s->fn->flow->loops;
+	uint32_t top = s->fn->flow->loop_count;
+	uint32_t *size = ir_new(&s->arena, uint32_t, top + 1);
+	uint32_t *next = ir_new(&s->arena, uint32_t, top + 1);
+	uint32_t *place = ir_new(&s->arena, uint32_t, s->fn->blocks.count);
 
-	for (uint32_t i = 0; i < fn->blocks.count; i++)
-		size[f->loop[i] ? f->loop[i]->index : top]++;
+	for (uint32_t i = 0; i < s->fn->blocks.count; i++)
+		size[s->innermost[i]]++;
 	for (uint32_t i = 0; i < top; i++) {
-		if (fn->loops.at[i]->parent)
-			size[fn->loops.at[i]->parent->index] += size[i];
+		if (loops[i].parent)
+			size[loops[i].parent->index] += size[i];
 	}
 
-	for (uint32_t i = 0; i < fn->blocks.count; i++) {
-		struct ir_loop *loop = f->loop[i];
+	for (uint32_t i = 0; i < s->fn->blocks.count; i++) {
+		struct ir_loop *loop = &loops[s->innermost[i]];
 
-		if (loop && loop->header == fn->blocks.at[i]) {
+		if (s->innermost[i] != top && loop->header == i) {
 			uint32_t parent = loop->parent ? loop->parent->index : top;
 
 			next[loop->index] = next[parent];
@@ -268,101 +277,147 @@ static uint32_t *gather_loops(struct flow *f)
 			loop->last = next[parent] - 1;
 			loop->depth = loop->parent ? loop->parent->depth + 1 : 1;
 		}
-		place[i] = next[loop ? loop->index : top]++;
+		place[i] = next[s->innermost[i]]++;
+	}
+	for (uint32_t i = 0; i < top; i++) {
+		loops[i].header = place[loops[i].header];
+		loops[i].latch = place_of(loops[i].latch, place);
 	}
 	return place;
 }
 
-struct span {
-	uint32_t first, last;
-};
-
-/* By place. Merges the spans of backward edges: no path leaves such a run towards earlier blocks. */
-static struct span *find_reach(struct flow *f, const uint32_t *place)
+static void place_blocks(struct sketch *s, const uint32_t *place)
 {
-	uint32_t count = f->fn->blocks.count;
-	struct span *spans = ir_new(&f->arena, struct span, count);
-	struct span run = {};
-
-	for (uint32_t i = 0; i < count; i++) {
-		for_each_edge(edge, &f->nodes[i]) {
-			struct span *to = &spans[place[f->nodes[i].succ[edge]]];
-
-			to->last = ir_max(to->last, place[i]);
-		}
-	}
-	for (uint32_t i = 0; i < count; i++) {
-		if (i > run.last)
-			run = (struct span){ i, i };
-		run.last = ir_max(run.last, spans[i].last);
-		spans[i].first = run.first;
-		spans[run.first].last = run.last;
-	}
-	for (uint32_t i = 0; i < count; i++)
-		spans[i].last = spans[spans[i].first].last;
-	return spans;
-}
-
-static void note_entry(struct ir_loop *loop, struct ir_block *dominator)
-{
-	if (loop && !ir_in_loop(loop, dominator) &&
-	    (!loop->entry || dominator->index < loop->entry->index))
-		loop->entry = dominator;
-}
-
-/* A block's dominators and its loop's header come before it, and so have their indices. */
-static void write_results(struct flow *f, const struct ir_tree *tree, const uint32_t *place)
-{
-	struct ir_function *fn = f->fn;
-	const struct span *reach = find_reach(f, place);
-	struct ir_block **order = ir_new(&f->arena, struct ir_block *, fn->blocks.count);
+	struct ir_function *fn = s->fn;
+	struct ir_flow *flow = fn->flow;
+	struct ir_block **order = ir_new(&s->arena, struct ir_block *, fn->blocks.count);
 	uint32_t i = 0;
 
+	flow->innermost = ir_new(&flow->arena, uint32_t, fn->blocks.count);
+	flow->leaving = ir_new(&flow->arena, bool, fn->blocks.count);
 	ir_for_each_block(block, fn) {
 		block->index = place[i];
-		block->idom = i ? fn->blocks.at[tree->parent[i]] : NULL;
-		block->dom_first = tree->first[i];
-		block->dom_last = tree->last[i];
-		block->reach_first = reach[block->index].first;
-		block->reach_last = reach[block->index].last;
-		block->loop = f->loop[i++];
-		note_entry(block->loop, block->idom);
+		flow->innermost[block->index] = s->innermost[i++];
+		flow->leaving[block->index] = block->leaving;
+		block->loop = ir_loop_at(flow, block->index);
 		order[block->index] = block;
 	}
 	memcpy(fn->blocks.at, order, fn->blocks.count * sizeof(*order));
-	for (i = 0; i < fn->loops.count; i++)
-		note_entry(fn->loops.at[i]->parent, fn->loops.at[i]->entry);
 }
 
-void ir_drop_unreachable(struct ir_function *fn)
+static void place_edges(struct sketch *s, const uint32_t *place)
 {
-	struct flow f = { .fn = fn, .arena.ctx = fn->module->ctx };
-	uint32_t index = 0;
+	struct ir_flow *flow = s->fn->flow;
+	uint32_t count = s->fn->blocks.count;
+	ir_edges edges = { .at = ir_new(&s->arena, struct ir_edge, 2 * (size_t)count) };
 
-	order_reachable(&f);
-	ir_for_each_block(block, fn)
-		block->index = index++;
-	ir_arena_reset(&f.arena);
+	for (uint32_t i = 0; i < count; i++) {
+		for_each_edge(edge, &s->nodes[i])
+			edges.at[edges.count++] =
+				(struct ir_edge){ place[i], place[s->nodes[i].succ[edge]] };
+	}
+	flow->succs = ir_graph_new(&flow->arena, count, &edges, false);
+	flow->preds = ir_graph_new(&flow->arena, count, &edges, true);
+}
+
+/* Merges the spans of backward edges: no path leaves such a run towards earlier blocks. */
+static void find_reach(struct ir_flow *flow, uint32_t count)
+{
+	struct ir_span run = {};
+
+	flow->reach = ir_new(&flow->arena, struct ir_span, count);
+	for (uint32_t i = 0; i < count; i++) {
+		if (i > run.last)
+			run = (struct ir_span){ i, i };
+		ir_for_each_successor(pred, &flow->preds, i)
+			run.last = ir_max(run.last, *pred);
+		for (uint32_t member = run.first; i == run.last && member <= i; member++)
+			flow->reach[member] = run;
+	}
+}
+
+/* Numbers siblings in the order of the blocks, so that a walk of the tree seldom jumps about. */
+static void sort_tree(struct ir_tree *tree, uint32_t count)
+{
+	tree->last[0] = 0;
+	for (uint32_t i = 1; i < count; i++) {
+		uint32_t size = tree->last[i] - tree->first[i] + 1;
+		uint32_t *so_far = &tree->last[tree->parent[i]];
+
+		tree->first[i] = *so_far + 1;
+		tree->last[i] = tree->first[i];
+		*so_far += size;
+	}
+}
+
+static void note_entry(struct ir_loop *loop, uint32_t dominator)
+{
+	if (loop && !ir_loop_holds(loop, dominator))
+		loop->entry = ir_min(loop->entry, dominator);
+}
+
+void ir_find_dominators(struct ir_function *fn)
+{
+	struct ir_flow *flow = fn->flow;
+	uint32_t count = fn->blocks.count;
+
+	flow->dominators = ir_dominator_tree(&flow->arena, count, 0, &flow->succs, &flow->preds);
+	sort_tree(&flow->dominators, count);
+
+	for (uint32_t i = 0; i < flow->loop_count; i++)
+		flow->loops[i].entry = IR_NO_INDEX;
+	for (uint32_t i = 1; i < count; i++)
+		note_entry(ir_loop_at(flow, i), flow->dominators.parent[i]);
+	for (uint32_t i = 0; i < flow->loop_count; i++)
+		note_entry(flow->loops[i].parent, flow->loops[i].entry);
+}
+
+static void analyse(struct ir_function *fn, bool join)
+{
+	struct sketch s = { .fn = fn, .arena.ctx = fn->module->ctx };
+	const uint32_t *place;
+
+	ir_arena_reset(&fn->flow->arena);
+	*fn->flow = (struct ir_flow){ .arena = fn->flow->arena };
+
+	order_reachable(&s, join);
+	find_loops(&s);
+	place = gather_loops(&s);
+	place_blocks(&s, place);
+	place_edges(&s, place);
+	ir_arena_reset(&s.arena);
+
+	find_reach(fn->flow, fn->blocks.count);
+	if (ir_is_ssa(fn))
+		ir_find_dominators(fn);
 }
 
 void ir_analyse_flow(struct ir_function *fn)
 {
-	struct flow f = { .fn = fn, .arena.ctx = fn->module->ctx };
-	struct ir_tree tree;
+	analyse(fn, false);
+}
 
-	order_reachable(&f);
-	find_loops(&f);
-	tree = find_dominators(&f);
-	sort_tree(&tree, fn->blocks.count);
-	write_results(&f, &tree, gather_loops(&f));
-	ir_arena_reset(&f.arena);
+void ir_join_blocks(struct ir_function *fn)
+{
+	analyse(fn, true);
+}
+
+void ir_drop_unreachable(struct ir_function *fn)
+{
+	struct sketch s = { .fn = fn, .arena.ctx = fn->module->ctx };
+	uint32_t index = 0;
+
+	order_reachable(&s, false);
+	ir_for_each_block(block, fn)
+		block->index = index++;
+	ir_arena_reset(&s.arena);
 }
 
 ir_blocks ir_dominance_order(struct ir_function *fn)
 {
 	struct ir_block **order = ir_new(ir_scratch(fn), struct ir_block *, fn->blocks.count);
 
-	ir_for_each_block(block, fn)
-		order[block->dom_first] = block;
+	for (uint32_t i = 0; i < fn->blocks.count; i++)
+		order[fn->flow->dominators.first[i]] = fn->blocks.at[i];
 	return (ir_blocks){ order, fn->blocks.count, fn->blocks.count };
 }

@@ -9,22 +9,29 @@
 
 struct analysis {
 	struct ir_function *fn;
-	struct ir_tree post;
-	ir_indices branch_of;		/* by instruction: its block, if it is a branch */
-	struct ir_graph users;
-	bool *varies;			/* by instruction */
-	bool *joined;			/* by block */
+	const struct ir_flow *flow;
+	const struct ir_tree *post;
+	bool *varies;			/* by register */
+	ir_insns waiting;		/* those that vary if a source turns out to */
+	ir_edges reads;			/* from a register to such a reader */
+	bool *steady_phis, *steady_reads;	/* by block: it has some that are not yet marked */
 	uint32_t *steady_loop;		/* from a loop to the nearest that is not yet marked */
 	uint32_t *unswept;		/* from a block to the next that is in no marked loop */
-	ir_indices work;
+	ir_indices regs, branches;	/* that vary, but whose effects are not yet marked */
 };
 
-static void mark(struct analysis *a, uint32_t insn)
+static void mark(struct analysis *a, const struct ir_insn *insn)
 {
-	if (a->varies[insn])
-		return;
-	a->varies[insn] = true;
-	ir_push(ir_scratch(a->fn), &a->work, insn);
+	if (insn->op == IR_BRANCH && insn->block->uniform) {
+		insn->block->uniform = false;
+		ir_push(ir_scratch(a->fn), &a->branches, insn->block->index);
+	}
+	ir_for_each_def(def, insn) {
+		if (def->kind != IR_REG || a->varies[def->reg])
+			continue;
+		a->varies[def->reg] = true;
+		ir_push(ir_scratch(a->fn), &a->regs, def->reg);
+	}
 }
 
 static bool varies_by_itself(const struct ir_insn *insn)
@@ -44,123 +51,135 @@ static bool varies_by_itself(const struct ir_insn *insn)
 	}
 }
 
-static void mark_phis(struct analysis *a, struct ir_block *block)
+/* Whether it may give another result in each round of a loop, even from the same sources. */
+static bool reads_state(const struct ir_insn *insn)
 {
-	if (a->joined[block->index])
+	return insn->defs && insn->op != IR_PHI && !ir_is_pure(insn);
+}
+
+static void mark_phis(struct analysis *a, uint32_t index)
+{
+	if (!a->steady_phis[index])
 		return;
-	a->joined[block->index] = true;
-	ir_for_each_phi(phi, block)
-		mark(a, phi->index);
+	a->steady_phis[index] = false;
+	ir_for_each_phi(phi, a->fn->blocks.at[index])
+		mark(a, phi);
 }
 
 static void mark_loop(struct analysis *a, const struct ir_loop *loop)
 {
-	a->steady_loop[loop->index] = loop->parent ? loop->parent->index : a->fn->loops.count;
+	a->steady_loop[loop->index] = loop->parent ? loop->parent->index : a->flow->loop_count;
 	mark_phis(a, loop->header);
 
-	for (uint32_t i = loop->header->index; (i = ir_find_root(a->unswept, i)) <= loop->last;) {
-		struct ir_block *block = a->fn->blocks.at[i];
-
+	for (uint32_t i = loop->header; (i = ir_find_root(a->unswept, i)) <= loop->last;) {
 		a->unswept[i] = i + 1;
-		ir_for_each_insn(insn, block) {
-			if (insn->defs && insn->op != IR_PHI && !ir_is_pure(insn))
-				mark(a, insn->index);
+		if (!a->steady_reads[i])
+			continue;
+		ir_for_each_insn(insn, a->fn->blocks.at[i]) {
+			if (reads_state(insn))
+				mark(a, insn);
 		}
 	}
 }
 
 /* Whether some threads can go round the loop on their way from the branch to the join. */
-static bool can_lap(const struct analysis *a, const struct ir_loop *loop,
-		    const struct ir_block *branch, const struct ir_block *join)
+static bool can_lap(const struct analysis *a, const struct ir_loop *loop, uint32_t branch,
+		    uint32_t join)
 {
-	if (!loop->latch || !ir_in_loop(loop, join) || join->index <= branch->index)
+	if (loop->latch == IR_NO_INDEX || !ir_loop_holds(loop, join) || join <= branch)
 		return true;
-	return !ir_dominates(join, loop->latch) &&
-	       ir_tree_contains(&a->post, join->index, loop->latch->index);
+	return !ir_tree_contains(&a->flow->dominators, join, loop->latch) &&
+	       ir_tree_contains(a->post, join, loop->latch);
 }
 
-static void mark_branch(struct analysis *a, struct ir_block *block)
+static void mark_branch(struct analysis *a, uint32_t index)
 {
-	struct ir_function *fn = a->fn;
-	uint32_t join = a->post.parent[block->index];
-	uint32_t loop = block->loop ? block->loop->index : fn->loops.count;
+	const struct ir_flow *flow = a->flow;
+	uint32_t join = a->post->parent[index];
+	uint32_t loop = flow->innermost[index];
 
-	block->uniform = false;
-	if (!ir_may_diverge(block) || join == fn->blocks.count)
+	if (!ir_may_rejoin(flow, index) || join == a->fn->blocks.count)
 		return;
 
-	mark_phis(a, fn->blocks.at[join]);
-	while ((loop = ir_find_root(a->steady_loop, loop)) != fn->loops.count &&
-	       can_lap(a, fn->loops.at[loop], block, fn->blocks.at[join]))
-		mark_loop(a, fn->loops.at[loop]);
+	mark_phis(a, join);
+	while ((loop = ir_find_root(a->steady_loop, loop)) != flow->loop_count &&
+	       can_lap(a, &flow->loops[loop], index, join))
+		mark_loop(a, &flow->loops[loop]);
 }
 
-static void note_operands(struct ir_arena *arena, const struct ir_insn *insn, uint32_t *writer,
-			  ir_edges *uses)
+static bool is_known_to_vary(const struct analysis *a, const struct ir_insn *insn)
 {
-	ir_for_each_def(def, insn) {
-		if (def->kind == IR_REG)
-			writer[def->reg] = insn->index;
+	ir_for_each_src(src, insn) {
+		if (src->kind == IR_REG && a->varies[src->reg])
+			return true;
 	}
+	return varies_by_itself(insn);
+}
+
+/* Most values are settled as they come. The others wait for a phi, or for a branch's effects. */
+static void visit(struct analysis *a, struct ir_insn *insn)
+{
+	if (!insn->defs && insn->op != IR_BRANCH)
+		return;
+	if (is_known_to_vary(a, insn)) {
+		mark(a, insn);
+		return;
+	}
+	a->steady_phis[insn->block->index] |= insn->op == IR_PHI;
+	a->steady_reads[insn->block->index] |= reads_state(insn);
 	ir_for_each_src(src, insn) {
 		if (src->kind == IR_REG)
-			ir_push(arena, uses, { src->reg, insn->index });
+			ir_push(ir_scratch(a->fn), &a->reads, { src->reg, a->waiting.count });
 	}
+	ir_push(ir_scratch(a->fn), &a->waiting, insn);
 }
 
-/* Numbers the instructions, and starts the work with those that vary by themselves. */
-static void collect(struct analysis *a)
+static void propagate(struct analysis *a)
 {
-	struct ir_arena *arena = ir_scratch(a->fn);
-	uint32_t *writer = ir_new(arena, uint32_t, a->fn->regs.count);
-	ir_edges uses = {};
+	struct ir_function *fn = a->fn;
+	struct ir_graph readers = ir_graph_new(ir_scratch(fn), fn->regs.count, &a->reads, false);
 
-	ir_for_each_block(block, a->fn) {
-		block->uniform = true;
-		ir_for_each_insn(insn, block) {
-			insn->index = a->branch_of.count;
-			ir_push(arena, &a->branch_of,
-				insn->op == IR_BRANCH ? block->index : IR_NO_INDEX);
-			if (varies_by_itself(insn))
-				ir_push(arena, &a->work, insn->index);
-			note_operands(arena, insn, writer, &uses);
+	a->post = ir_post_dominators(fn);
+	a->steady_loop = ir_identity(ir_scratch(fn), a->flow->loop_count + 1);
+	a->unswept = ir_identity(ir_scratch(fn), fn->blocks.count + 1);
+	while (a->regs.count || a->branches.count) {
+		uint32_t reg;
+
+		if (!a->regs.count) {
+			mark_branch(a, a->branches.at[--a->branches.count]);
+			continue;
 		}
+		reg = a->regs.at[--a->regs.count];
+		ir_for_each_successor(reader, &readers, reg)
+			mark(a, a->waiting.at[*reader]);
 	}
-	for (uint32_t i = 0; i < uses.count; i++)
-		uses.at[i].from = writer[uses.at[i].from];
-	a->users = ir_graph_new(arena, a->branch_of.count, &uses, false);
-
-	a->varies = ir_new(arena, bool, a->branch_of.count);
-	for (uint32_t i = 0; i < a->work.count; i++)
-		a->varies[a->work.at[i]] = true;
 }
 
+/* In an irreducible function, no branch counts as uniform. */
 void ir_find_divergence(struct ir_function *fn)
 {
 	struct ir_arena *arena = ir_scratch(fn);
-	struct analysis a = { .fn = fn };
+	struct analysis a = {
+		.fn = fn,
+		.flow = fn->flow,
+		.varies = ir_new(arena, bool, fn->regs.count),
+		.steady_phis = ir_new(arena, bool, fn->blocks.count),
+		.steady_reads = ir_new(arena, bool, fn->blocks.count),
+	};
+	uint64_t *weights = ir_new(&fn->flow->arena, uint64_t, fn->blocks.count);
 
 	if (fn->blocks.count == 1)
 		return;
-	ir_mark_leaving(fn);
-	if (fn->irreducible) {
-		ir_for_each_block(block, fn)
-			block->uniform = false;
-		return;
+	ir_for_each_block(block, fn) {
+		weights[block->index] = ir_block_weight(block);
+		block->ordered = false;
+		block->uniform = !a.flow->irreducible;
+		if (a.flow->irreducible)
+			continue;
+		ir_for_each_insn(insn, block)
+			visit(&a, insn);
 	}
-
-	a.post = ir_post_dominators(fn);
-	a.joined = ir_new(arena, bool, fn->blocks.count);
-	a.steady_loop = ir_identity(arena, fn->loops.count + 1);
-	a.unswept = ir_identity(arena, fn->blocks.count + 1);
-	collect(&a);
-
-	while (a.work.count) {
-		uint32_t index = a.work.at[--a.work.count];
-
-		if (a.branch_of.at[index] != IR_NO_INDEX)
-			mark_branch(&a, fn->blocks.at[a.branch_of.at[index]]);
-		ir_for_each_successor(user, &a.users, index)
-			mark(&a, *user);
-	}
+	ir_mark_leaving(fn, weights);
+	if (a.waiting.count)
+		propagate(&a);
 }

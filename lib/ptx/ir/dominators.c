@@ -51,7 +51,8 @@ struct ir_graph ir_graph_new(struct ir_arena *arena, uint32_t nodes, const ir_ed
 	return graph;
 }
 
-static void number_nodes(struct search *s, struct ir_graph *graph, uint32_t nodes, uint32_t root)
+static void number_nodes(struct search *s, const struct ir_graph *graph, uint32_t nodes,
+			 uint32_t root)
 {
 	uint32_t *followed = s->stack;
 	uint32_t count = 1;
@@ -101,7 +102,7 @@ static uint32_t evaluate(struct search *s, uint32_t node)
 	return s->best[node];
 }
 
-static void find_dominators(struct ir_arena *arena, struct search *s, struct ir_graph *preds,
+static void find_dominators(struct ir_arena *arena, struct search *s, const struct ir_graph *preds,
 			    uint32_t nodes)
 {
 	/* Lists of the nodes with a given semidominator; the root is in none, so 0 ends them. */
@@ -161,11 +162,9 @@ static struct ir_tree build_tree(struct ir_arena *arena, const struct search *s,
 }
 
 struct ir_tree ir_dominator_tree(struct ir_arena *arena, uint32_t nodes, uint32_t root,
-				 const ir_edges *edges)
+				 const struct ir_graph *succs, const struct ir_graph *preds)
 {
 	struct ir_arena work = { .ctx = arena->ctx };
-	struct ir_graph succs = ir_graph_new(&work, nodes, edges, false);
-	struct ir_graph preds = ir_graph_new(&work, nodes, edges, true);
 	struct search s = {
 		.number = ir_new(&work, uint32_t, nodes),
 		.node = ir_new(&work, uint32_t, nodes),
@@ -178,8 +177,8 @@ struct ir_tree ir_dominator_tree(struct ir_arena *arena, uint32_t nodes, uint32_
 	};
 	struct ir_tree tree;
 
-	number_nodes(&s, &succs, nodes, root);
-	find_dominators(&work, &s, &preds, nodes);
+	number_nodes(&s, succs, nodes, root);
+	find_dominators(&work, &s, preds, nodes);
 	tree = build_tree(arena, &s, nodes);
 	ir_arena_reset(&work);
 	return tree;

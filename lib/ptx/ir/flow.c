@@ -1,53 +1,59 @@
 // SPDX-License-Identifier: MIT
-/* Shapes the flow graph. Only the joining of blocks works while there are phis. */
+/* Shapes the flow graph, while there are no phis. */
 #include "ir/pass.h"
 
-void ir_join_blocks(struct ir_function *fn)
+static bool merge_twin_edges(struct ir_block *block)
 {
-	ir_drop_unreachable(fn);
-	ir_for_each_block(block, fn) {
-		while (ir_absorb_successor(block))
-			;
-	}
-	ir_analyse_flow(fn);
+	if (!block->succ[1] || block->succ[0] != block->succ[1])
+		return false;
+	ir_keep_edge(block, 0);
+	return true;
 }
 
-void ir_thread_jumps(struct ir_function *fn, bool (*may_skip)(const struct ir_block *block))
+static void bypass(struct ir_function *fn, struct ir_block *block, struct ir_block *to)
+{
+	for (uint32_t slot = block->preds.count; slot-- && to != block;) {
+		struct ir_block *pred = block->preds.at[slot];
+
+		if (pred->succ[1] || pred->last->op != IR_SYNC) {
+			ir_redirect(fn, pred, ir_edge_of(block, slot), to);
+			merge_twin_edges(pred);
+		}
+	}
+}
+
+bool ir_thread_jumps(struct ir_function *fn, bool (*may_skip)(const struct ir_block *block))
 {
 	uint32_t *onward = ir_identity(ir_scratch(fn), fn->blocks.count);
+	ir_blocks skipped = {};
+	bool merged = false;
 
 	/* In a cycle of bare jumps, the last block ends up as its own root. */
 	ir_for_each_block(block, fn) {
-		if (!block->succ[1] && ir_is_bare(block, IR_JUMP) && may_skip(block))
+		if (!block->succ[1] && ir_is_bare(block, IR_JUMP) && may_skip(block)) {
 			onward[block->index] = ir_find_root(onward, block->succ[0]->index);
-	}
-
-	ir_for_each_block(block, fn) {
-		for (unsigned int edge = 0; edge < 2 && block->succ[edge]; edge++) {
-			uint32_t to = ir_find_root(onward, block->succ[edge]->index);
-
-			if (to != block->succ[edge]->index && block->last->op != IR_SYNC)
-				ir_redirect(fn, block, edge, fn->blocks.at[to]);
+			ir_push(ir_scratch(fn), &skipped, block);
 		}
-		if (block->succ[1] && block->succ[0] == block->succ[1])
-			ir_keep_edge(block, 0);
+		merged |= merge_twin_edges(block);
 	}
-	ir_join_blocks(fn);
+	ir_for_each_block_of(block, &skipped)
+		bypass(fn, block, fn->blocks.at[ir_find_root(onward, block->index)]);
+	return merged || skipped.count;
 }
 
 /* One epilogue serves them all, and the threads meet before it. */
-static void merge_returns(struct ir_function *fn)
+static bool merge_returns(struct ir_function *fn)
 {
 	ir_insns returns = {};
 	struct ir_builder b = { .fn = fn };
 	struct ir_insn *merged;
 
-	ir_for_each_block(block, fn) {
-		if (!block->succ[0] && block->last->op == IR_RETURN)
-			ir_push(ir_scratch(fn), &returns, block->last);
+	for (uint32_t i = 0; i < fn->blocks.count; i++) {
+		if (!ir_degree(&fn->flow->succs, i) && fn->blocks.at[i]->last->op == IR_RETURN)
+			ir_push(ir_scratch(fn), &returns, fn->blocks.at[i]->last);
 	}
 	if (returns.count < 2)
-		return;
+		return false;
 
 	b.block = ir_block_new(fn);
 	merged = ir_clone(&b, returns.at[0]);
@@ -63,13 +69,17 @@ static void merge_returns(struct ir_function *fn)
 		ir_rewrite_n(fn, insn, IR_JUMP, NULL, 0);
 		ir_link(fn, insn->block, 0, merged->block);
 	}
+	return true;
 }
 
 /* Threads need not meet just to end: each edge gets an exit of its own. */
-static void copy_exits(struct ir_function *fn)
+static void copy_exits(struct ir_function *fn, uint32_t count)
 {
-	ir_for_each_block(block, fn) {
-		while (block->preds.count > 1 && !block->succ[0] && ir_only_ends(block)) {
+	for (uint32_t i = 0; i < count; i++) {
+		struct ir_block *block = fn->blocks.at[i];
+
+		while (!ir_degree(&fn->flow->succs, i) && block->preds.count > 1 &&
+		       ir_only_ends(block)) {
 			struct ir_builder b = { .fn = fn, .block = ir_block_new(fn) };
 
 			ir_clone(&b, block->last);
@@ -79,10 +89,10 @@ static void copy_exits(struct ir_function *fn)
 }
 
 /* Routes a header's edges from inside, or those from outside, through one new block. */
-static void gather_edges(struct ir_function *fn, struct ir_loop *loop, bool inside)
+static void gather_edges(struct ir_function *fn, const struct ir_loop *loop, bool inside)
 {
 	struct ir_builder b = { .fn = fn, .block = ir_block_new(fn) };
-	struct ir_block *header = loop->header;
+	struct ir_block *header = fn->blocks.at[loop->header];
 
 	b.line = header->first->line;
 	for (uint32_t slot = header->preds.count; slot--;) {
@@ -122,24 +132,25 @@ static bool is_mere_label(const struct ir_block *block)
 /* Leaves one return, and each loop with a preheader and a single latch. */
 void ir_shape_flow(struct ir_function *fn)
 {
+	const struct ir_flow *flow = fn->flow;
 	uint32_t blocks;
+	bool merged;
 
-	ir_analyse_flow(fn);
-	merge_returns(fn);
-	ir_thread_jumps(fn, is_mere_label);
+	ir_join_blocks(fn);
+	merged = merge_returns(fn);
+	if (ir_thread_jumps(fn, is_mere_label) || merged)
+		ir_join_blocks(fn);
+	if (flow->irreducible)
+		split_entries(fn);
 
 	blocks = fn->blocks.count;
-	if (fn->irreducible)
-		split_entries(fn);
-	for (uint32_t i = 0; i < fn->loops.count; i++) {
-		struct ir_loop *loop = fn->loops.at[i];
-
+	for (uint32_t i = 0; i < flow->loop_count; i++) {
 		/* New blocks are numbered past every loop, so the outside goes first. */
-		gather_edges(fn, loop, false);
-		if (!loop->latch)
-			gather_edges(fn, loop, true);
+		gather_edges(fn, &flow->loops[i], false);
+		if (flow->loops[i].latch == IR_NO_INDEX)
+			gather_edges(fn, &flow->loops[i], true);
 	}
-	copy_exits(fn);
+	copy_exits(fn, blocks);
 	if (fn->blocks.count != blocks)
 		ir_analyse_flow(fn);
 }
@@ -157,4 +168,5 @@ static bool serves_no_purpose(const struct ir_block *block)
 void ir_tidy_flow(struct ir_function *fn)
 {
 	ir_thread_jumps(fn, serves_no_purpose);
+	ir_join_blocks(fn);
 }

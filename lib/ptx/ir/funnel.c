@@ -24,7 +24,7 @@ typedef IR_VECTOR(struct exit) exit_list;
 
 struct funnel {
 	struct ir_function *fn;
-	struct ir_block **starts;	/* by block: where threads that should meet at it part */
+	uint32_t *starts;		/* by block: where threads that should meet at it part */
 	uint32_t blocks;		/* before any were added */
 	uint64_t steps_left;
 	uint32_t stamp;			/* the mark of the blocks in the region */
@@ -95,11 +95,12 @@ static bool find_region(struct funnel *f, struct ir_block *start, struct ir_bloc
  */
 static bool is_private(struct funnel *f, const struct ir_block *block)
 {
-	struct ir_block *own_start = block->index < f->blocks ? f->starts[block->index] : NULL;
+	uint32_t own_start = block->index < f->blocks ? f->starts[block->index] : IR_NO_INDEX;
 
 	if (block->preds.count > MAX_PRIVATE_EDGES)
 		return false;
-	if (own_start && (block->preds.count == 1 || own_start->index < f->region.at[0]->index))
+	if (own_start != IR_NO_INDEX &&
+	    (block->preds.count == 1 || own_start < f->region.at[0]->index))
 		return false;
 	for (uint32_t i = 0; i < block->preds.count; i++) {
 		if (block->preds.at[i]->mark != f->stamp)
@@ -183,24 +184,34 @@ static void build_gate(struct funnel *f, struct ir_block *start, struct ir_block
 	f->stamp += targets;
 }
 
-/* For each block, the one from which threads should meet at it, or NULL. */
-static struct ir_block **find_starts(struct ir_function *fn)
+/* The block from which threads should meet at one where paths merge. */
+static uint32_t start_of(const struct ir_flow *flow, uint32_t merge)
 {
-	struct ir_block **starts = ir_new(ir_scratch(fn), struct ir_block *, fn->blocks.count);
-	struct ir_block **exits = ir_main_exits(fn);
+	uint32_t start = flow->dominators.parent[merge];
+	const struct ir_loop *loop;
 
-	for (uint32_t i = 0; i < fn->loops.count; i++) {
-		if (exits[i] && exits[i]->preds.count == 1 && !exits[i]->leaving)
-			starts[exits[i]->index] = fn->loops.at[i]->entry;
+	while ((loop = ir_loop_at(flow, start)) && !ir_loop_holds(loop, merge))
+		start = loop->entry;
+	return start;
+}
+
+/* For each block, the one from which threads should meet at it, or IR_NO_INDEX. */
+static uint32_t *find_starts(struct ir_function *fn)
+{
+	const struct ir_flow *flow = fn->flow;
+	uint32_t *starts = ir_new(ir_scratch(fn), uint32_t, fn->blocks.count);
+
+	for (uint32_t i = 0; i < fn->blocks.count; i++) {
+		const struct ir_loop *loop = ir_loop_at(flow, i);
+		bool merges = ir_degree(&flow->preds, i) > 1 && !(loop && loop->header == i);
+
+		starts[i] = merges ? start_of(flow, i) : IR_NO_INDEX;
 	}
-	ir_for_each_block(block, fn) {
-		struct ir_block *start = block->idom;
+	for (uint32_t i = 0; i < flow->loop_count; i++) {
+		uint32_t exit = flow->main_exits[i];
 
-		if (block->preds.count < 2 || ir_is_header(block))
-			continue;
-		while (start->loop && !ir_in_loop(start->loop, block))
-			start = start->loop->entry;
-		starts[block->index] = start;
+		if (ir_degree(&flow->preds, exit) == 1 && !flow->leaving[exit])
+			starts[exit] = flow->loops[i].entry;
 	}
 	return starts;
 }
@@ -209,31 +220,30 @@ static struct ir_block **find_starts(struct ir_function *fn)
  * Edges that go straight back to a header may be those of nested loops. If all of
  * the loop's ways out pass one block inside it, that is where threads meet.
  */
-static bool closes_nested_loops(const struct ir_tree *post, const struct ir_block *start,
+static bool closes_nested_loops(const struct ir_tree *post, uint32_t start,
 				const struct ir_block *merge)
 {
 	const struct ir_insn *previous = merge->last->prev;
 
-	return merge->loop && merge->loop->latch == merge && merge->last->op == IR_JUMP &&
-	       (!previous || previous->op == IR_PHI) && post->parent[start->index] < merge->index;
+	return merge->loop && merge->loop->latch == merge->index && merge->last->op == IR_JUMP &&
+	       (!previous || previous->op == IR_PHI) && post->parent[start] < merge->index;
 }
 
 /* Lists the blocks that need a gate. Those that do not even need a meeting lose their start. */
 static ir_blocks find_merges(struct funnel *f)
 {
 	uint64_t *weights = ir_subtree_weights(f->fn);
-	struct ir_tree post = ir_post_dominators(f->fn);
+	const struct ir_tree *post = ir_post_dominators(f->fn);
 	ir_blocks merges = {};
 
-	ir_for_each_block(block, f->fn) {
-		struct ir_block *start = f->starts[block->index];
+	for (uint32_t i = 0; i < f->blocks; i++) {
+		uint32_t start = f->starts[i];
 
-		block->mark = 0;
-		if (weights[block->index] < IR_HEAVY)
-			f->starts[block->index] = NULL;
-		else if (start && !ir_tree_contains(&post, block->index, start->index) &&
-			 !closes_nested_loops(&post, start, block))
-			ir_push(ir_scratch(f->fn), &merges, block);
+		if (weights[i] < IR_HEAVY)
+			f->starts[i] = IR_NO_INDEX;
+		else if (start != IR_NO_INDEX && !ir_tree_contains(post, i, start) &&
+			 !closes_nested_loops(post, start, f->fn->blocks.at[i]))
+			ir_push(ir_scratch(f->fn), &merges, f->fn->blocks.at[i]);
 	}
 	return merges;
 }
@@ -242,15 +252,23 @@ bool ir_force_joins(struct ir_function *fn)
 {
 	struct funnel f = {
 		.fn = fn,
-		.starts = find_starts(fn),
 		.blocks = fn->blocks.count,
 		.steps_left = STEPS_FOR_FREE + (uint64_t)STEPS_PER_BLOCK * fn->blocks.count,
 	};
-	ir_blocks merges = find_merges(&f);
+	ir_blocks merges;
 
+	if (f.blocks == 1)
+		return false;
+	f.starts = find_starts(fn);
+	merges = find_merges(&f);
+	if (!merges.count)
+		return false;
+
+	ir_for_each_block(block, fn)
+		block->mark = 0;
 	for (uint32_t i = 0; i < merges.count; i++) {
 		struct ir_block *merge = merges.at[i];
-		struct ir_block *start = f.starts[merge->index];
+		struct ir_block *start = fn->blocks.at[f.starts[merge->index]];
 
 		if (!find_region(&f, start, merge))
 			continue;

@@ -263,12 +263,8 @@ struct ir_block {
 	uint32_t index;			/* in the function's blocks */
 	uint32_t mark;			/* for the running pass */
 
-	/* Analyses; see pass.h. */
-	struct ir_block *idom;
-	uint32_t dom_first, dom_last;
-	uint32_t reach_first, reach_last;	/* the blocks that may share a cycle with it */
+	/* Analyses; see flow.h. */
 	struct ir_loop *loop;		/* the innermost */
-	uint64_t weight;		/* the cost of running it with part of a warp */
 	bool uniform;			/* the active threads all take the same successor */
 	bool ordered;			/* the threads for succ[0] must be the ones that jump */
 	bool leaving;			/* threads that enter it exit without meeting others */
@@ -314,7 +310,6 @@ struct ir_code {
 };
 
 typedef IR_VECTOR(struct ir_reg) ir_regs;
-typedef IR_VECTOR(struct ir_loop *) ir_loops;
 
 struct ir_function {
 	struct ir_module *module;
@@ -333,13 +328,12 @@ struct ir_function {
 	struct ir_arena heap;
 	ir_blocks blocks;
 	ir_regs regs;
-	ir_loops loops;
+	struct ir_flow *flow;
 	uint32_t index;
 	uint32_t frame_size, argument_size;
 	uint32_t register_limit;
 	uint16_t *literal_at;		/* a hash table of places among the literals, plus 1 */
 	uint8_t form;			/* enum ir_form */
-	bool irreducible;
 	bool has_updates;		/* see IR_UPDATES */
 };
 

@@ -8,7 +8,7 @@
 #define CONVERGENT_WEIGHT	(16 * IR_HEAVY)
 #define BARRIER_WEIGHT		(1ull << 32)
 
-static void weigh_block(struct ir_block *block)
+uint64_t ir_block_weight(const struct ir_block *block)
 {
 	uint64_t weight = 0;
 
@@ -22,7 +22,7 @@ static void weigh_block(struct ir_block *block)
 		if (block->succ[edge]->index <= block->index)
 			weight += IR_HEAVY;
 	}
-	block->weight = weight;
+	return weight;
 }
 
 uint64_t *ir_subtree_weights(struct ir_function *fn)
@@ -30,11 +30,9 @@ uint64_t *ir_subtree_weights(struct ir_function *fn)
 	uint64_t *weights = ir_new(ir_scratch(fn), uint64_t, fn->blocks.count);
 
 	for (uint32_t i = fn->blocks.count; i--;) {
-		struct ir_block *block = ir_step_back(fn, i);
-
-		weights[i] += block->weight;
-		if (block->idom)
-			weights[block->idom->index] += weights[i];
+		weights[i] += fn->flow->weights[i];
+		if (i)
+			weights[fn->flow->dominators.parent[i]] += weights[i];
 	}
 	return weights;
 }
@@ -45,74 +43,71 @@ static uint64_t *path_weights(struct ir_function *fn)
 	uint64_t *weights = ir_new(ir_scratch(fn), uint64_t, fn->blocks.count);
 
 	for (uint32_t i = fn->blocks.count; i--;) {
-		struct ir_block *block = ir_step_back(fn, i);
-
-		for (unsigned int edge = 0; edge < 2 && block->succ[edge]; edge++) {
-			if (weights[block->succ[edge]->index] > weights[i])
-				weights[i] = weights[block->succ[edge]->index];
+		ir_for_each_successor(succ, &fn->flow->succs, i) {
+			if (weights[*succ] > weights[i])
+				weights[i] = weights[*succ];
 		}
-		weights[i] += block->weight;
+		weights[i] += fn->flow->weights[i];
 	}
 	return weights;
 }
 
 /* An edge out of several loops counts for the outermost of them. */
-static struct ir_block **main_exits(struct ir_function *fn, const uint64_t *weights)
+static void find_main_exits(struct ir_function *fn, const uint64_t *weights)
 {
-	struct ir_block **exits = ir_new(ir_scratch(fn), struct ir_block *, fn->loops.count);
-	struct ir_loop **open = ir_new(ir_scratch(fn), struct ir_loop *, fn->loops.count);
+	struct ir_flow *flow = fn->flow;
+	uint32_t *open = ir_new(ir_scratch(fn), uint32_t, flow->loop_count);
 
-	if (!fn->loops.count)
-		return exits;
-	ir_for_each_block(block, fn) {
-		if (ir_is_header(block))
-			open[block->loop->depth - 1] = block->loop;
+	flow->main_exits = ir_new(&flow->arena, uint32_t, flow->loop_count);
+	for (uint32_t i = 0; i < fn->blocks.count; i++) {
+		const struct ir_loop *loop = ir_loop_at(flow, i);
 
-		for (unsigned int edge = 0; edge < 2 && block->succ[edge]; edge++) {
-			struct ir_block *succ = block->succ[edge];
-			struct ir_block **best;
+		if (!loop)
+			continue;
+		if (loop->header == i)
+			open[loop->depth - 1] = loop->index;
 
-			if (!block->loop || ir_in_loop(block->loop, succ) ||
-			    ir_enters_loop(block, succ))
+		ir_for_each_successor(succ, &flow->succs, i) {
+			const struct ir_loop *entered = ir_loop_at(flow, *succ);
+			uint32_t *best;
+
+			if (ir_loop_holds(loop, *succ) || (entered && !ir_loop_holds(entered, i)))
 				continue;
-			best = &exits[open[ir_loop_depth(succ)]->index];
-			if (!*best || weights[succ->index] > weights[(*best)->index])
-				*best = succ;
+			best = &flow->main_exits[open[ir_depth_at(flow, *succ)]];
+			if (!*best || weights[*succ] > weights[*best])
+				*best = *succ;
 		}
 	}
-	return exits;
-}
-
-struct ir_block **ir_main_exits(struct ir_function *fn)
-{
-	return main_exits(fn, path_weights(fn));
 }
 
 /* Marks the sides of branches from which control can never leave the blocks that they dominate. */
-static void find_dead_ends(struct ir_function *fn)
+static bool *find_dead_ends(struct ir_function *fn)
 {
+	const struct ir_flow *flow = fn->flow;
+	const struct ir_tree *tree = &flow->dominators;
+	bool *ends = ir_new(ir_scratch(fn), bool, fn->blocks.count);
 	/* Of the places in the dominator tree that the edges out of a subtree lead to. */
-	uint32_t *lowest = ir_new(ir_scratch(fn), uint32_t, fn->blocks.count);
-	uint32_t *highest = ir_new(ir_scratch(fn), uint32_t, fn->blocks.count);
+	struct ir_span *spans = ir_new(ir_scratch(fn), struct ir_span, fn->blocks.count);
 
 	for (uint32_t i = 0; i < fn->blocks.count; i++)
-		lowest[i] = IR_NO_INDEX;
+		spans[i].first = IR_NO_INDEX;
 
 	for (uint32_t i = fn->blocks.count; i--;) {
-		struct ir_block *block = ir_step_back(fn, i);
-		uint32_t parent = block->idom ? block->idom->index : i;
+		struct ir_span *span = &spans[i], *parent = &spans[tree->parent[i]];
 
-		if (!block->succ[0] && block->last->op == IR_RETURN)
-			highest[i] = IR_NO_INDEX;
-		for (unsigned int edge = 0; edge < 2 && block->succ[edge]; edge++) {
-			lowest[i] = ir_min(lowest[i], block->succ[edge]->dom_first);
-			highest[i] = ir_max(highest[i], block->succ[edge]->dom_first);
+		if (!ir_degree(&flow->succs, i) && fn->blocks.at[i]->last->op == IR_RETURN)
+			span->last = IR_NO_INDEX;
+		ir_for_each_successor(succ, &flow->succs, i) {
+			span->first = ir_min(span->first, tree->first[*succ]);
+			span->last = ir_max(span->last, tree->first[*succ]);
 		}
-		block->leaving = lowest[i] >= block->dom_first && highest[i] <= block->dom_last &&
-				 block->preds.count == 1 && block->idom->succ[1];
-		lowest[parent] = ir_min(lowest[parent], lowest[i]);
-		highest[parent] = ir_max(highest[parent], highest[i]);
+		ends[i] = span->first >= tree->first[i] && span->last <= tree->last[i] &&
+			  ir_degree(&flow->preds, i) == 1 &&
+			  ir_degree(&flow->succs, tree->parent[i]) == 2;
+		parent->first = ir_min(parent->first, span->first);
+		parent->last = ir_max(parent->last, span->last);
 	}
+	return ends;
 }
 
 /*
@@ -138,65 +133,86 @@ static void order_departures(struct ir_function *fn, const uint64_t *weights)
 	}
 }
 
-void ir_mark_leaving(struct ir_function *fn)
+void ir_mark_leaving(struct ir_function *fn, uint64_t *weights)
 {
-	struct ir_block **exits;
-	uint64_t *weights;
+	struct ir_flow *flow = fn->flow;
+	bool *leaving = find_dead_ends(fn);
+	const uint64_t *paths;
 
-	ir_for_each_block(block, fn) {
-		weigh_block(block);
-		block->ordered = false;
-	}
-	find_dead_ends(fn);
-	weights = path_weights(fn);
-	exits = main_exits(fn, weights);
+	flow->weights = weights;
+	paths = path_weights(fn);
+	find_main_exits(fn, paths);
 
 	/* Threads come out of a loop at different times, so its way on is a meeting point. */
-	for (uint32_t i = 0; i < fn->loops.count; i++) {
-		if (exits[i] && exits[i]->leaving && !ir_only_ends(exits[i]))
-			exits[i]->leaving = false;
+	for (uint32_t i = 0; i < flow->loop_count; i++) {
+		uint32_t exit = flow->main_exits[i];
+
+		if (leaving[exit] && !ir_only_ends(fn->blocks.at[exit]))
+			leaving[exit] = false;
 	}
-	if (weights[0] >= BARRIER_WEIGHT)
-		order_departures(fn, weights);
+	for (uint32_t i = 0; i < fn->blocks.count; i++) {
+		if (flow->leaving[i] == leaving[i])
+			continue;
+		flow->leaving[i] = leaving[i];
+		fn->blocks.at[i]->leaving = leaving[i];
+		flow->post = (struct ir_tree){};
+	}
+	if (paths[0] >= BARRIER_WEIGHT)
+		order_departures(fn, paths);
 }
 
-static bool goes_on(const struct ir_block *block)
+static bool goes_on(const struct ir_flow *flow, uint32_t index)
 {
-	return (block->succ[0] && !block->succ[0]->leaving) ||
-	       (block->succ[1] && !block->succ[1]->leaving);
+	ir_for_each_successor(succ, &flow->succs, index) {
+		if (!flow->leaving[*succ])
+			return true;
+	}
+	return false;
 }
 
 /* Makes the block an end, and collects the reversed edges of all that reaches it. */
-static void add_end(struct ir_function *fn, struct ir_block *end, ir_edges *edges, bool *reached)
+static void add_end(const struct ir_function *fn, uint32_t end, ir_edges *edges, bool *reached)
 {
 	uint32_t next = edges->count;
 
-	ir_push(ir_scratch(fn), edges, { fn->blocks.count, end->index });
+	edges->at[edges->count++] = (struct ir_edge){ fn->blocks.count, end };
 	for (; next < edges->count; next++) {
-		struct ir_block *block = fn->blocks.at[edges->at[next].to];
+		uint32_t index = edges->at[next].to;
 
-		if (reached[block->index])
-			continue;
-		reached[block->index] = true;
-		for (uint32_t i = 0; i < block->preds.count && !block->leaving; i++)
-			ir_push(ir_scratch(fn), edges, { block->index, block->preds.at[i]->index });
+		if (!reached[index] && !fn->flow->leaving[index]) {
+			ir_for_each_successor(pred, &fn->flow->preds, index)
+				edges->at[edges->count++] = (struct ir_edge){ index, *pred };
+		}
+		reached[index] = true;
 	}
 }
 
-struct ir_tree ir_post_dominators(struct ir_function *fn)
+static struct ir_tree find_post_dominators(struct ir_function *fn)
 {
+	struct ir_flow *flow = fn->flow;
+	struct ir_arena *arena = ir_scratch(fn);
 	uint32_t count = fn->blocks.count;
-	bool *reached = ir_new(ir_scratch(fn), bool, count);
-	ir_edges edges = {};
+	bool *reached = ir_new(arena, bool, count);
+	ir_edges edges = { .at = ir_new(arena, struct ir_edge, 3 * (size_t)count) };
+	struct ir_graph backwards, forwards;
 
-	ir_for_each_block(block, fn) {
-		if (!goes_on(block))
-			add_end(fn, block, &edges, reached);
+	for (uint32_t i = 0; i < count; i++) {
+		if (!goes_on(flow, i))
+			add_end(fn, i, &edges, reached);
 	}
 	/* An endless loop ends at its last block. */
 	for (uint32_t i = count; i--;) {
 		if (!reached[i])
-			add_end(fn, fn->blocks.at[i], &edges, reached);
+			add_end(fn, i, &edges, reached);
 	}
-	return ir_dominator_tree(ir_scratch(fn), count + 1, count, &edges);
+	backwards = ir_graph_new(arena, count + 1, &edges, false);
+	forwards = ir_graph_new(arena, count + 1, &edges, true);
+	return ir_dominator_tree(&flow->arena, count + 1, count, &backwards, &forwards);
+}
+
+const struct ir_tree *ir_post_dominators(struct ir_function *fn)
+{
+	if (!fn->flow->post.parent)
+		fn->flow->post = find_post_dominators(fn);
+	return &fn->flow->post;
 }

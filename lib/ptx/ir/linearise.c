@@ -5,13 +5,14 @@
 /* Whether the one instruction of this block can stand in for a jump to it. */
 static bool is_stand_in(const struct ir_block *block)
 {
-	return ir_is_bare(block, IR_EXIT) || ir_is_bare(block, IR_SYNC) ||
-	       ir_is_bare(block, IR_RETURN);
+	return !block->succ[1] && (ir_is_bare(block, IR_EXIT) || ir_is_bare(block, IR_SYNC) ||
+				   ir_is_bare(block, IR_RETURN));
 }
 
+/* A stand-in has a mark. */
 static bool is_placed(const struct ir_block *block)
 {
-	if (!block->index || !is_stand_in(block))
+	if (!block->index || !block->mark)
 		return true;
 	for (uint32_t i = 0; i < block->preds.count; i++) {
 		if (block->preds.at[i]->last->op == IR_SYNC)
@@ -24,14 +25,13 @@ static struct ir_insn *emit_transfer(struct ir_builder *b, struct ir_block *to)
 {
 	struct ir_insn *insn;
 
-	if (is_stand_in(to))
+	if (to->mark)
 		return ir_clone(b, to->last);
 	insn = ir_emit_n(b, IR_JUMP, IR_U32, NULL, 0, NULL, 0);
 	insn->target = to;
 	return insn;
 }
 
-/* The jumps go before the old terminator, which other blocks may still look at. */
 static void emit_jumps(struct ir_function *fn, struct ir_block *block, struct ir_block *next)
 {
 	struct ir_builder b = ir_before(fn, block->last);
@@ -50,6 +50,7 @@ static void emit_jumps(struct ir_function *fn, struct ir_block *block, struct ir
 	}
 	if (otherwise != next)
 		emit_transfer(&b, otherwise);
+	ir_remove(block->last);
 }
 
 /* Most instructions can pop the stack themselves. */
@@ -71,30 +72,22 @@ static bool any_but_entry(const struct ir_block *block)
 
 void ir_linearise(struct ir_function *fn)
 {
-	ir_insns replaced = {};
-	uint32_t count = 0;
+	uint32_t count = 0, index = 0;
 
 	ir_thread_jumps(fn, any_but_entry);
+	ir_join_blocks(fn);
 	ir_for_each_block(block, fn) {
+		block->mark = is_stand_in(block);
 		if (is_placed(block))
 			fn->blocks.at[count++] = block;
 	}
 	fn->blocks.count = count;
 	fn->form = IR_FORM_LINEAR;
 
-	for (uint32_t i = 0; i < count; i++) {
-		struct ir_block *block = fn->blocks.at[i];
-
-		block->index = i;
-		if (block->last->op != IR_JUMP && block->last->op != IR_BRANCH)
-			continue;
-		emit_jumps(fn, block, i + 1 < count ? fn->blocks.at[i + 1] : NULL);
-		ir_push(ir_scratch(fn), &replaced, block->last);
-	}
-	for (uint32_t i = 0; i < replaced.count; i++)
-		ir_remove(replaced.at[i]);
-
-	ir_for_each_block(block, fn) {
+	ir_for_each_end(block, fn) {
+		block->index = index++;
+		if (block->last->op == IR_JUMP || block->last->op == IR_BRANCH)
+			emit_jumps(fn, block, index < count ? fn->blocks.at[index] : NULL);
 		if (block->last && block->last->op == IR_SYNC && ir_machine(fn)->has_sync_modifier)
 			fold_sync(block->last);
 	}

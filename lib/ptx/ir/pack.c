@@ -7,61 +7,34 @@
 
 struct packer {
 	struct ir_function *fn;
-	ir_blocks blocks;
-	ir_loops loops;
+	struct ir_block *blocks;
 	uint32_t *reg_number;		/* by old register: nonzero if it is written */
 };
 
-/* A vector of as many pointers as the old one has, to new objects. */
-#define make_room(fn, vector, old) do {							\
-	__auto_type v_ = (vector);							\
-	v_->count = (old).count;							\
-	v_->capacity = v_->count;							\
-	v_->at = ir_alloc(ir_heap(fn), v_->count, sizeof(void *));			\
-	for (uint32_t i_ = 0; i_ < v_->count; i_++)					\
-		v_->at[i_] = ir_alloc(ir_heap(fn), 1, sizeof(**v_->at));		\
-} while (0)
-
 static struct ir_block *new_block(const struct packer *p, const struct ir_block *old)
 {
-	return old ? p->blocks.at[old->index] : NULL;
-}
-
-static struct ir_loop *new_loop(const struct packer *p, const struct ir_loop *old)
-{
-	return old ? p->loops.at[old->index] : NULL;
-}
-
-static void pack_loops(struct packer *p)
-{
-	for (uint32_t i = 0; i < p->loops.count; i++) {
-		struct ir_loop *loop = p->loops.at[i];
-
-		*loop = *p->fn->loops.at[i];
-		loop->header = new_block(p, loop->header);
-		loop->entry = new_block(p, loop->entry);
-		loop->latch = new_block(p, loop->latch);
-		loop->parent = new_loop(p, loop->parent);
-	}
-	p->fn->loops = p->loops;
+	return old ? &p->blocks[old->index] : NULL;
 }
 
 static void pack_blocks(struct packer *p)
 {
+	uint32_t count = p->fn->blocks.count;
+	ir_blocks list = { ir_new(ir_heap(p->fn), struct ir_block *, count), count, count };
+
+	p->blocks = ir_new(ir_heap(p->fn), struct ir_block, count);
 	ir_for_each_block(old, p->fn) {
 		struct ir_block *block = new_block(p, old);
 
+		list.at[old->index] = block;
 		*block = *old;
 		block->succ[0] = new_block(p, old->succ[0]);
 		block->succ[1] = new_block(p, old->succ[1]);
-		block->idom = new_block(p, old->idom);
-		block->loop = new_loop(p, old->loop);
 		block->preds.at = ir_new(ir_heap(p->fn), struct ir_block *, old->preds.count);
 		block->preds.capacity = old->preds.count;
 		for (uint32_t i = 0; i < old->preds.count; i++)
 			block->preds.at[i] = new_block(p, old->preds.at[i]);
 	}
-	p->fn->blocks = p->blocks;
+	p->fn->blocks = list;
 }
 
 static void pack_insns(struct packer *p, struct ir_block *block)
@@ -120,9 +93,6 @@ void ir_pack(struct ir_function *fn)
 	struct ir_arena old = fn->heap;
 
 	fn->heap = (struct ir_arena){ .ctx = old.ctx };
-	make_room(fn, &p.loops, fn->loops);
-	make_room(fn, &p.blocks, fn->blocks);
-	pack_loops(&p);
 	pack_blocks(&p);
 	ir_for_each_block(block, fn)
 		pack_insns(&p, block);

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
-/* What the passes share: facts about instructions, editing, analyses, and the passes. */
+/* What the passes share: facts about instructions, editing, and the passes. */
 #ifndef RELUME_IR_PASS_H
 #define RELUME_IR_PASS_H
 
+#include "ir/flow.h"
 #include "ir/prefetch.h"
 
-#define IR_NO_INDEX UINT32_MAX
 #define IR_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 /* The forms that a function goes through. */
@@ -17,6 +17,11 @@ enum ir_form {
 	IR_FORM_LINEAR,		/* branches are guarded jumps, and blocks fall through */
 };
 
+static inline bool ir_is_ssa(const struct ir_function *fn)
+{
+	return fn->form == IR_FORM_SSA || fn->form == IR_FORM_WORDS;
+}
+
 /* In allocated form, predicates are numbered from here. */
 #define IR_FIRST_PREDICATE 64
 
@@ -24,15 +29,6 @@ enum ir_form {
 enum ir_combine { IR_COMBINE_AND, IR_COMBINE_OR, IR_COMBINE_XOR };
 
 typedef IR_VECTOR(struct ir_insn *) ir_insns;
-
-/* Its blocks are those from header->index to last. An irreducible one has side entries too. */
-struct ir_loop {
-	struct ir_block *header;
-	struct ir_block *entry;		/* the last block before it that dominates all of it */
-	struct ir_block *latch;		/* NULL if several blocks jump back */
-	struct ir_loop *parent;
-	uint32_t index, last, depth;
-};
 
 /* What the shared passes need to know of a target. */
 struct ir_machine {
@@ -68,7 +64,7 @@ struct ir_machine {
 	void (*encode)(struct ir_function *fn);
 };
 
-/* For blocks, instructions, registers and loops, which ir_pack() moves. */
+/* For blocks, instructions and registers, which ir_pack() moves. */
 static inline struct ir_arena *ir_heap(struct ir_function *fn)
 {
 	return &fn->heap;
@@ -107,13 +103,16 @@ static inline uint32_t ir_align(uint32_t value, uint32_t alignment)
 
 /* Iteration. The current instruction may be removed; any added after it are not visited. */
 
-#define ir_for_each_block_of(block, list)						\
+#define ir_walk_blocks(block, list, step)						\
 	for (struct ir_block *block, **at_##block = (list)->at,				\
 	     **end_##block = at_##block + (list)->count;				\
-	     at_##block != end_##block && (block = ir_step(at_##block, end_##block), true); \
+	     at_##block != end_##block && (block = step(at_##block, end_##block), true); \
 	     at_##block++)
 
+#define ir_for_each_block_of(block, list) ir_walk_blocks(block, list, ir_step)
 #define ir_for_each_block(block, fn) ir_for_each_block_of(block, &(fn)->blocks)
+/* The same, for a walk that looks at little but the terminators. */
+#define ir_for_each_end(block, fn) ir_walk_blocks(block, &(fn)->blocks, ir_step_to_end)
 
 #define ir_for_each_insn(insn, block)							\
 	for (struct ir_insn *insn = (block)->first, *next_##insn;			\
@@ -352,111 +351,6 @@ void ir_copier_init(struct ir_copier *copier, struct ir_function *fn);
 void ir_copier_add(struct ir_copier *copier, uint32_t to, struct ir_operand from);
 void ir_copier_emit(struct ir_copier *copier, struct ir_builder *b);
 
-/* dominators.c */
-
-struct ir_edge {
-	uint32_t from, to;
-};
-
-typedef IR_VECTOR(struct ir_edge) ir_edges;
-
-/* The successors of node n are to[start[n]] up to to[start[n + 1]]. */
-struct ir_graph {
-	uint32_t *start, *to;
-};
-
-#define ir_for_each_successor(next, graph, node)					\
-	for (const uint32_t *next = (graph)->to + (graph)->start[node];			\
-	     next != (graph)->to + (graph)->start[(node) + 1]; next++)
-
-struct ir_graph ir_graph_new(struct ir_arena *arena, uint32_t nodes, const ir_edges *edges,
-			     bool reversed);
-
-/* A node's descendants are numbered from its first to its last. */
-struct ir_tree {
-	uint32_t *parent, *first, *last;
-};
-
-/* Every node must be reachable. The root is its own parent. */
-struct ir_tree ir_dominator_tree(struct ir_arena *arena, uint32_t nodes, uint32_t root,
-				 const ir_edges *edges);
-
-static inline bool ir_tree_contains(const struct ir_tree *tree, uint32_t ancestor, uint32_t node)
-{
-	return tree->first[ancestor] <= tree->first[node] &&
-	       tree->first[node] <= tree->last[ancestor];
-}
-
-/* Union-find: the end of the chain of links from a node; a root links to itself. */
-uint32_t ir_find_root(uint32_t *link, uint32_t node);
-/* An array in which each element is its own index. */
-uint32_t *ir_identity(struct ir_arena *arena, uint32_t count);
-
-/* cfg.c */
-
-/*
- * Drops unreachable blocks, finds dominators and loops, and orders the blocks:
- * each loop is contiguous, and only the edges that close a cycle go backwards.
- * A pass that changes the edges calls it before it returns.
- */
-void ir_analyse_flow(struct ir_function *fn);
-/* Its first step alone, which leaves the analyses stale. */
-void ir_drop_unreachable(struct ir_function *fn);
-ir_blocks ir_dominance_order(struct ir_function *fn);
-
-static inline bool ir_dominates(const struct ir_block *a, const struct ir_block *b)
-{
-	return a->dom_first <= b->dom_first && b->dom_first <= a->dom_last;
-}
-
-static inline bool ir_in_loop(const struct ir_loop *loop, const struct ir_block *block)
-{
-	return loop->header->index <= block->index && block->index <= loop->last;
-}
-
-static inline bool ir_enters_loop(const struct ir_block *from, const struct ir_block *to)
-{
-	return to->loop && !ir_in_loop(to->loop, from);
-}
-
-static inline bool ir_is_header(const struct ir_block *block)
-{
-	return block->loop && block->loop->header == block;
-}
-
-static inline uint32_t ir_loop_depth(const struct ir_block *block)
-{
-	return block->loop ? block->loop->depth : 0;
-}
-
-/* flow.c */
-
-/* Joins the blocks that follow one another without a choice, and analyses the flow. */
-void ir_join_blocks(struct ir_function *fn);
-/* Lets edges skip the blocks that only jump, if `may_skip` agrees, and joins straight runs. */
-void ir_thread_jumps(struct ir_function *fn, bool (*may_skip)(const struct ir_block *block));
-
-/* joins.c: where the threads of a warp can meet again */
-
-/* A subtree's weight from which it is worth extra work to run it only once per warp. */
-#define IR_HEAVY 24
-
-/* Also weighs the blocks, which the next two need. */
-void ir_mark_leaving(struct ir_function *fn);
-/* For each block, the cost of the code that it dominates. */
-uint64_t *ir_subtree_weights(struct ir_function *fn);
-/* For each loop, the block after it from which the most remains to be done, or NULL. */
-struct ir_block **ir_main_exits(struct ir_function *fn);
-/* Over block indices, without the edges into leaving blocks. The root is blocks.count. */
-struct ir_tree ir_post_dominators(struct ir_function *fn);
-
-/* Whether its threads can go different ways and meet again. */
-static inline bool ir_may_diverge(const struct ir_block *block)
-{
-	return block->succ[1] && !block->uniform &&
-	       !block->succ[0]->leaving && !block->succ[1]->leaving;
-}
-
 /* ra/liveness.c: for each block, about the most words that are live in it */
 
 uint32_t *ir_block_pressure(struct ir_function *fn);
@@ -502,7 +396,6 @@ void ir_vectorise_loads(struct ir_function *fn);
 void ir_schedule_loads(struct ir_function *fn);
 void ir_find_updates(struct ir_function *fn);
 void ir_assign_carries(struct ir_function *fn);
-void ir_isolate_edges(struct ir_function *fn);
 void ir_allocate_registers(struct ir_function *fn);
 void ir_tidy_flow(struct ir_function *fn);
 void ir_predicate(struct ir_function *fn);

@@ -126,7 +126,6 @@ void ir_run_pipeline(struct ir_function *fn)
 		{ "updates", OPTIONAL, .run = ir_find_updates },
 		{ "carry", REQUIRED, .run = machine->assign_carries },
 		{ "sink", OPTIONAL, .run = machine->sink_loads },
-		{ "isolate", REQUIRED, .run = ir_isolate_edges },
 		{ "pack", OPTIONAL | KEEPS_CODE, .run = ir_pack },
 		{ "allocate", REQUIRED, .run = ir_allocate_registers },
 		{ "frame", REQUIRED, .run = machine->build_frame },
@@ -140,4 +139,5 @@ void ir_run_pipeline(struct ir_function *fn)
 
 	run_passes(fn, passes, IR_COUNT(passes));
 	ir_arena_reset(ir_heap(fn));
+	ir_arena_reset(&fn->flow->arena);
 }

@@ -41,6 +41,14 @@ static inline struct ir_block *ir_step(struct ir_block *const *at, struct ir_blo
 	return *at;
 }
 
+static inline struct ir_block *ir_step_to_end(struct ir_block *const *at,
+					      struct ir_block *const *end)
+{
+	if (end - at > IR_BLOCKS_AHEAD / 2)
+		ir_prefetch((uintptr_t)at[IR_BLOCKS_AHEAD / 2]->last);
+	return ir_step(at, end);
+}
+
 static inline struct ir_block *ir_step_back(const struct ir_function *fn, uint32_t index)
 {
 	if (index >= IR_BLOCKS_AHEAD)

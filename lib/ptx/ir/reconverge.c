@@ -25,11 +25,11 @@ struct regions {
 
 static void push_successors(struct regions *r, uint32_t index)
 {
-	struct ir_block *block = r->fn->blocks.at[index];
+	const struct ir_flow *flow = r->fn->flow;
 
-	for (unsigned int edge = 0; edge < 2 && block->succ[edge]; edge++) {
-		if (!block->succ[edge]->leaving)
-			ir_push(ir_scratch(r->fn), &r->work, block->succ[edge]->index);
+	ir_for_each_successor(succ, &flow->succs, index) {
+		if (!flow->leaving[*succ])
+			ir_push(ir_scratch(r->fn), &r->work, *succ);
 	}
 }
 
@@ -53,20 +53,20 @@ static void flood(struct regions *r, uint32_t branch)
 static void find_regions(struct regions *r)
 {
 	struct ir_function *fn = r->fn;
-	struct ir_tree post = ir_post_dominators(fn);
+	const struct ir_tree *post = ir_post_dominators(fn);
 	struct ir_graph by_join;
 	ir_edges branches = {};
 
 	ir_for_each_block(block, fn) {
-		uint32_t join = post.parent[block->index];
+		uint32_t join = post->parent[block->index];
 
 		r->pending[block->index] = r->none;
 		r->join[block->index] = r->none;
-		if (!ir_may_diverge(block) || join == r->none ||
-		    ir_is_bare(fn->blocks.at[join], IR_EXIT))
+		if (block->uniform || !ir_may_rejoin(fn->flow, block->index) || join == r->none ||
+		    (!ir_degree(&fn->flow->succs, join) && ir_is_bare(fn->blocks.at[join], IR_EXIT)))
 			continue;
 		r->join[block->index] = join;
-		ir_push(ir_scratch(fn), &branches, { post.first[join], block->index });
+		ir_push(ir_scratch(fn), &branches, { post->first[join], block->index });
 	}
 
 	by_join = ir_graph_new(ir_scratch(fn), r->none + 1, &branches, false);
@@ -145,6 +145,6 @@ void ir_reconverge(struct ir_function *fn)
 	};
 
 	find_regions(&r);
-	ir_for_each_block(block, fn)
+	ir_for_each_end(block, fn)
 		place_tokens(&r, block);
 }

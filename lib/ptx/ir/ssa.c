@@ -13,8 +13,8 @@
 #define MAX_PHI_SOURCES (1u << 22)
 
 struct frontiers {
-	uint32_t *start;		/* by dom_first: the block's first edge */
-	struct ir_block **target;
+	uint32_t *start;		/* by place in the tree: its block's first edge */
+	uint32_t *target;
 	/* An edge is in the frontier of its source's dominators that lie past this place. */
 	uint32_t *after;
 	uint32_t count;
@@ -22,14 +22,18 @@ struct frontiers {
 };
 
 struct variable {
-	struct ir_block *first_def, *latest_def;
+	uint32_t first_def, latest_def;	/* blocks, plus 1 */
 	uint32_t last_read;		/* the last block that reads it before any write, plus 1 */
 	bool escapes;			/* first_def does not dominate every access */
-	struct ir_operand value;
+};
+
+/* A variable's register, plus 1, up to a place in the dominator tree. */
+struct binding {
+	uint32_t reg, scope_end;
 };
 
 struct undo {
-	struct ir_operand value;
+	struct binding old;
 	uint32_t variable, scope_end;
 };
 
@@ -38,40 +42,41 @@ typedef IR_VECTOR(struct undo) undo_log;
 struct ssa {
 	struct ir_function *fn;
 	struct ir_arena *arena;
-	ir_blocks order;
+	const struct ir_tree *tree;
 	struct ir_reg *old_regs;
 	struct variable *variables;
+	struct binding *bindings;
 	struct frontiers frontiers;
-	ir_blocks work;
+	ir_indices work;
 	undo_log undo;
+	ir_edges phis;			/* from a block to a variable */
 	uint32_t phi_sources;
 	uint32_t *queued, *has_phi;	/* by block: the latest such variable, plus 1 */
 };
 
 static void index_frontiers(struct ssa *s)
 {
+	const struct ir_graph *succs = &s->fn->flow->succs;
 	uint32_t blocks = s->fn->blocks.count;
 	uint32_t *previous = ir_new(s->arena, uint32_t, blocks);
+	uint32_t *block_at = ir_new(s->arena, uint32_t, blocks);
 	struct frontiers *f = &s->frontiers;
 	uint32_t next = 0;
 
-	ir_for_each_block(block, s->fn) {
-		f->count += block->preds.count;
-		previous[block->index] = block->idom ? block->idom->dom_first : 0;
+	for (uint32_t i = 0; i < blocks; i++) {
+		previous[i] = s->tree->first[s->tree->parent[i]];
+		block_at[s->tree->first[i]] = i;
 	}
+	f->count = succs->start[blocks];
 	f->start = ir_new(s->arena, uint32_t, blocks + 1);
-	f->target = ir_new(s->arena, struct ir_block *, f->count);
+	f->target = ir_new(s->arena, uint32_t, f->count);
 	f->after = ir_new(s->arena, uint32_t, 2 * f->count);
 
 	for (uint32_t place = 0; place < blocks; place++) {
-		struct ir_block *block = s->order.at[place];
-
-		for (unsigned int edge = 0; edge < 2 && block->succ[edge]; edge++) {
-			uint32_t to = block->succ[edge]->index;
-
-			f->target[next] = block->succ[edge];
-			f->after[f->count + next++] = previous[to];
-			previous[to] = place;
+		ir_for_each_successor(to, succs, block_at[place]) {
+			f->target[next] = *to;
+			f->after[f->count + next++] = previous[*to];
+			previous[*to] = place;
 		}
 		f->start[place + 1] = next;
 	}
@@ -79,38 +84,38 @@ static void index_frontiers(struct ssa *s)
 		f->after[node] = ir_min(f->after[2 * node], f->after[2 * node + 1]);
 }
 
-static void enqueue(struct ssa *s, struct ir_block *block, uint32_t variable)
+static void enqueue(struct ssa *s, uint32_t block, uint32_t variable)
 {
-	if (s->queued[block->index] == variable + 1)
+	if (s->queued[block] == variable + 1)
 		return;
-	s->queued[block->index] = variable + 1;
+	s->queued[block] = variable + 1;
 	ir_push(s->arena, &s->work, block);
 }
 
-static bool may_be_live(const struct variable *variable, const struct ir_block *block)
+static bool is_below_first_def(const struct ssa *s, const struct variable *variable, uint32_t block)
 {
-	if (variable->last_read <= block->reach_first)
-		return false;
-	return variable->escapes ||
-	       (block != variable->first_def && ir_dominates(variable->first_def, block));
+	return variable->first_def && variable->first_def != block + 1 &&
+	       ir_tree_contains(s->tree, variable->first_def - 1, block);
 }
 
-/* Until renaming, a phi's index is its variable. */
-static void add_phi(struct ssa *s, struct ir_block *block, uint32_t variable)
+static bool may_be_live(const struct ssa *s, const struct variable *variable, uint32_t block)
 {
-	struct ir_builder b = ir_before(s->fn, block->first);
+	if (variable->last_read <= s->fn->flow->reach[block].first)
+		return false;
+	return variable->escapes || is_below_first_def(s, variable, block);
+}
 
-	if (s->has_phi[block->index] == variable + 1 ||
-	    !may_be_live(&s->variables[variable], block))
+static void plan_phi(struct ssa *s, uint32_t block, uint32_t variable)
+{
+	if (s->has_phi[block] == variable + 1 || !may_be_live(s, &s->variables[variable], block))
 		return;
-	s->has_phi[block->index] = variable + 1;
-	s->phi_sources += block->preds.count;
+	s->has_phi[block] = variable + 1;
+	s->phi_sources += ir_degree(&s->fn->flow->preds, block);
 	if (s->phi_sources > MAX_PHI_SOURCES)
 		ir_fail(s->arena->ctx, IR_INVALID,
 			"error: in %s, registers cross merging branches more than %u times",
 			s->fn->symbol->name, MAX_PHI_SOURCES);
-	ir_emit_n(&b, IR_PHI, ir_class_type(s->old_regs[variable].class),
-		  IR_LIST(ir_reg(variable)), NULL, block->preds.count)->index = variable;
+	ir_push(s->arena, &s->phis, { block, variable });
 	enqueue(s, block, variable);
 }
 
@@ -134,7 +139,7 @@ static void visit_edges(struct ssa *s, uint32_t root, uint32_t place, uint32_t v
 		if (f->after[node] >= place)
 			continue;
 		if (node >= f->count) {
-			add_phi(s, f->target[node - f->count], variable);
+			plan_phi(s, f->target[node - f->count], variable);
 			ir_push(s->arena, &f->hidden, { node, f->after[node] });
 			set_leaf(f, node, IR_NO_INDEX);
 		} else {
@@ -144,54 +149,46 @@ static void visit_edges(struct ssa *s, uint32_t root, uint32_t place, uint32_t v
 	}
 }
 
-static void visit_frontier(struct ssa *s, const struct ir_block *block, uint32_t variable)
+static void visit_frontier(struct ssa *s, uint32_t block, uint32_t variable)
 {
 	const struct frontiers *f = &s->frontiers;
-	uint32_t low = f->count + f->start[block->dom_first];
-	uint32_t high = f->count + f->start[block->dom_last + 1];
+	uint32_t place = s->tree->first[block];
+	uint32_t low = f->count + f->start[place];
+	uint32_t high = f->count + f->start[s->tree->last[block] + 1];
 
 	for (; low < high; low /= 2, high /= 2) {
 		if (low & 1)
-			visit_edges(s, low++, block->dom_first, variable);
+			visit_edges(s, low++, place, variable);
 		if (high & 1)
-			visit_edges(s, --high, block->dom_first, variable);
+			visit_edges(s, --high, place, variable);
 	}
 }
 
-static void note_access(struct variable *variable, const struct ir_block *block)
+static void survey_insn(struct ssa *s, const struct ir_insn *insn, uint32_t block, ir_edges *writes)
 {
-	if (!variable->first_def || block == variable->first_def ||
-	    !ir_dominates(variable->first_def, block))
-		variable->escapes = true;
-}
-
-static void survey_insn(struct ssa *s, struct ir_insn *insn, ir_edges *writes)
-{
-	struct ir_block *block = insn->block;
-
 	ir_for_each_src(src, insn) {
 		struct variable *variable = &s->variables[src->kind == IR_REG ? src->reg : 0];
 
-		if (src->kind == IR_REG && variable->latest_def != block) {
-			variable->last_read = block->index + 1;
-			note_access(variable, block);
+		if (src->kind == IR_REG && variable->latest_def != block + 1) {
+			variable->last_read = block + 1;
+			variable->escapes |= !is_below_first_def(s, variable, block);
 		}
 	}
 	ir_for_each_def(def, insn) {
 		struct variable *variable = &s->variables[def->kind == IR_REG ? def->reg : 0];
 
-		if (def->kind != IR_REG || variable->latest_def == block)
+		if (def->kind != IR_REG || variable->latest_def == block + 1)
 			continue;
 		if (variable->first_def)
-			note_access(variable, block);
+			variable->escapes |= !is_below_first_def(s, variable, block);
 		else
-			variable->first_def = block;
-		variable->latest_def = block;
-		ir_push(s->arena, writes, { def->reg, block->index });
+			variable->first_def = block + 1;
+		variable->latest_def = block + 1;
+		ir_push(s->arena, writes, { def->reg, block });
 	}
 }
 
-static void place_phis(struct ssa *s)
+static void plan_phis(struct ssa *s)
 {
 	struct ir_function *fn = s->fn;
 	struct ir_graph writers;
@@ -199,7 +196,7 @@ static void place_phis(struct ssa *s)
 
 	ir_for_each_block(block, fn) {
 		ir_for_each_insn(insn, block)
-			survey_insn(s, insn, &writes);
+			survey_insn(s, insn, block->index, &writes);
 	}
 	writers = ir_graph_new(s->arena, fn->regs.count, &writes, false);
 
@@ -210,7 +207,7 @@ static void place_phis(struct ssa *s)
 		    (!variable->escapes && variable->first_def == variable->latest_def))
 			continue;
 		ir_for_each_successor(writer, &writers, i)
-			enqueue(s, fn->blocks.at[*writer], i);
+			enqueue(s, *writer, i);
 		while (s->work.count)
 			visit_frontier(s, s->work.at[--s->work.count], i);
 		while (s->frontiers.hidden.count) {
@@ -221,7 +218,41 @@ static void place_phis(struct ssa *s)
 	}
 }
 
-static void rename_insn(struct ssa *s, struct ir_insn *insn)
+/* In the order of the blocks, for the sake of the cache. A phi's index is its variable. */
+static void add_phis(struct ssa *s)
+{
+	struct ir_function *fn = s->fn;
+	struct ir_graph planned = ir_graph_new(s->arena, fn->blocks.count, &s->phis, false);
+
+	ir_for_each_block(block, fn) {
+		ir_for_each_successor(variable, &planned, block->index) {
+			struct ir_builder b = ir_before(fn, block->first);
+
+			ir_emit_n(&b, IR_PHI, ir_class_type(s->old_regs[*variable].class),
+				  IR_LIST(ir_reg(*variable)), NULL, block->preds.count);
+			b.last->index = *variable;
+		}
+	}
+}
+
+static struct ir_operand value_of(const struct ssa *s, uint32_t variable)
+{
+	uint32_t reg = s->bindings[variable].reg;
+
+	return reg ? ir_reg(reg - 1) : ir_none();
+}
+
+/* Of the values whose scopes end together, only the one before them all is wanted again. */
+static void bind(struct ssa *s, uint32_t variable, uint32_t reg, uint32_t scope_end)
+{
+	struct binding *binding = &s->bindings[variable];
+
+	if (!binding->reg || binding->scope_end != scope_end)
+		ir_push(s->arena, &s->undo, { *binding, variable, scope_end });
+	*binding = (struct binding){ reg + 1, scope_end };
+}
+
+static void rename_insn(struct ssa *s, struct ir_insn *insn, uint32_t scope_end)
 {
 	for (uint32_t i = 0; i < insn->srcs && insn->op != IR_PHI; i++) {
 		struct ir_operand *src = &insn->src[i];
@@ -230,34 +261,33 @@ static void rename_insn(struct ssa *s, struct ir_insn *insn)
 		if (src->kind == IR_IMM)
 			src->imm &= ir_type_mask(ir_src_type(insn, i));
 		if (src->kind == IR_REG)
-			*src = s->variables[src->reg].value;
+			*src = value_of(s, src->reg);
 		src->mod = mod;
 	}
 	ir_for_each_def(def, insn) {
-		struct variable *variable;
+		uint32_t variable = def->reg;
 
 		if (def->kind != IR_REG)
 			continue;
-		variable = &s->variables[def->reg];
-		ir_push(s->arena, &s->undo, { variable->value, def->reg, insn->block->dom_last });
-		variable->value = ir_reg_of_class(s->fn, s->old_regs[def->reg].class);
-		*def = variable->value;
+		*def = ir_reg_of_class(s->fn, s->old_regs[variable].class);
 		s->fn->regs.at[def->reg].def = insn;
+		bind(s, variable, def->reg, scope_end);
 	}
 }
 
 static void rename_block(struct ssa *s, struct ir_block *block)
 {
-	while (s->undo.count && s->undo.at[s->undo.count - 1].scope_end < block->dom_first) {
+	while (s->undo.count &&
+	       s->undo.at[s->undo.count - 1].scope_end < s->tree->first[block->index]) {
 		struct undo *undo = &s->undo.at[--s->undo.count];
 
-		s->variables[undo->variable].value = undo->value;
+		s->bindings[undo->variable] = undo->old;
 	}
 	ir_for_each_insn(insn, block)
-		rename_insn(s, insn);
+		rename_insn(s, insn, s->tree->last[block->index]);
 	for (unsigned int edge = 0; edge < 2 && block->succ[edge]; edge++) {
 		ir_for_each_phi(phi, block->succ[edge])
-			phi->src[block->slot[edge]] = s->variables[phi->index].value;
+			phi->src[block->slot[edge]] = value_of(s, phi->index);
 	}
 }
 
@@ -267,18 +297,23 @@ void ir_build_ssa(struct ir_function *fn)
 	struct ssa s = {
 		.fn = fn,
 		.arena = arena,
-		.order = ir_dominance_order(fn),
+		.tree = &fn->flow->dominators,
 		.old_regs = fn->regs.at,
 		.variables = ir_new(arena, struct variable, fn->regs.count + 1),
+		.bindings = ir_new(arena, struct binding, fn->regs.count),
 		.queued = ir_new(arena, uint32_t, fn->blocks.count),
 		.has_phi = ir_new(arena, uint32_t, fn->blocks.count),
 	};
+	ir_blocks order;
 
+	ir_find_dominators(fn);
 	index_frontiers(&s);
-	place_phis(&s);
+	plan_phis(&s);
+	add_phis(&s);
 
 	ir_restart_regs(fn);
-	ir_for_each_block_of(block, &s.order)
+	order = ir_dominance_order(fn);
+	ir_for_each_block_of(block, &order)
 		rename_block(&s, block);
 	fn->form = IR_FORM_SSA;
 }

@@ -24,11 +24,6 @@ static void require(struct validator *v, bool holds, const char *rule)
 	ir_fail(ctx, IR_INTERNAL, "please report this, with the PTX that caused it");
 }
 
-static bool is_ssa(const struct ir_function *fn)
-{
-	return fn->form == IR_FORM_SSA || fn->form == IR_FORM_WORDS;
-}
-
 static unsigned int successors_of(const struct ir_insn *insn)
 {
 	if (insn->op == IR_BRANCH)
@@ -56,6 +51,20 @@ static void check_edges(struct validator *v, const struct ir_block *block)
 
 		require(v, pred->succ[ir_edge_of(block, i)] == block, "a predecessor has no edge");
 	}
+}
+
+static void check_analysis(struct validator *v, const struct ir_block *block)
+{
+	const struct ir_flow *flow = v->fn->flow;
+	bool current = ir_degree(&flow->succs, block->index) == successors_of(block->last) &&
+		       flow->leaving[block->index] == block->leaving;
+
+	ir_for_each_successor(index, &flow->succs, block->index) {
+		const struct ir_block *succ = v->fn->blocks.at[*index];
+
+		current &= succ == block->succ[0] || succ == block->succ[1];
+	}
+	require(v, current, "the flow has changed since it was analysed");
 }
 
 static void check_register(struct validator *v, const struct ir_operand *operand, enum ir_type type)
@@ -115,7 +124,7 @@ static void check_dominance(struct validator *v, const struct ir_insn *insn)
 		if (insn->op == IR_PHI)
 			use = insn->block->preds.at[i]->last;
 		require(v, def->block == use->block ? def->index < use->index :
-						      ir_dominates(def->block, use->block),
+						      ir_dominates(v->fn, def->block, use->block),
 			"a write does not dominate a read");
 	}
 }
@@ -130,13 +139,13 @@ static void check_insn(struct validator *v, const struct ir_block *block,
 		"a block goes on after its end");
 	require(v, !insn->guard || v->fn->form >= IR_FORM_ALLOCATED, "a guard comes too early");
 	if (insn->op == IR_PHI) {
-		require(v, is_ssa(v->fn), "a phi is outside SSA form");
+		require(v, ir_is_ssa(v->fn), "a phi is outside SSA form");
 		require(v, !insn->prev || insn->prev->op == IR_PHI, "a phi is not at the start");
 		require(v, insn->srcs == block->preds.count, "a phi does not match its edges");
 	}
 	check_operands(v, insn, true);
 	check_operands(v, insn, false);
-	if (is_ssa(v->fn))
+	if (ir_is_ssa(v->fn))
 		check_dominance(v, insn);
 }
 
@@ -157,7 +166,7 @@ void ir_validate(struct ir_function *fn, const char *pass)
 {
 	struct validator v = { .fn = fn, .pass = pass };
 
-	if (is_ssa(fn)) {
+	if (ir_is_ssa(fn)) {
 		ir_number(fn);
 		v.def = ir_new(ir_scratch(fn), const struct ir_insn *, fn->regs.count);
 		ir_for_each_block(block, fn) {
@@ -169,6 +178,8 @@ void ir_validate(struct ir_function *fn, const char *pass)
 		/* A builder may leave blocks unfinished that nothing reaches. */
 		if (fn->form != IR_FORM_LINEAR && (block->preds.count || !block->index))
 			check_edges(&v, block);
+		if (ir_is_ssa(fn))
+			check_analysis(&v, block);
 		ir_for_each_insn(insn, block)
 			check_insn(&v, block, insn);
 	}

@@ -37,7 +37,7 @@ static bool fold_phi(struct folder *f, struct ir_insn *phi)
 		const struct ir_block *source = f->fn->regs.at[value.reg].def->block;
 
 		if ((unknown || f->edges_changed) &&
-		    (source == phi->block || !ir_dominates(source, phi->block)))
+		    (source == phi->block || !ir_dominates(f->fn, source, phi->block)))
 			return false;
 	}
 	replace(f, phi->def, value);

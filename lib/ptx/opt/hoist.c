@@ -17,7 +17,7 @@ static void enter_nest(struct hoister *h, const struct ir_loop *loop)
 	uint32_t cheap = ir_machine(h->fn)->cheap_registers;
 	uint32_t peak = 0;
 
-	for (uint32_t i = loop->header->index; i <= loop->last; i++)
+	for (uint32_t i = loop->header; i <= loop->last; i++)
 		peak = ir_max(peak, h->pressure[i]);
 	h->spare_words = (int)ir_min(h->fn->register_limit - RESERVE,
 				     ir_max(peak + EXTRA_REGISTERS, cheap)) - (int)peak;
@@ -39,7 +39,7 @@ static uint32_t depth_needed(const struct hoister *h, const struct ir_insn *insn
 	while (low < high) {
 		uint32_t middle = (low + high) / 2;
 
-		if (h->open[middle]->header->index <= latest)
+		if (h->open[middle]->header <= latest)
 			low = middle + 1;
 		else
 			high = middle;
@@ -82,7 +82,7 @@ static bool hoist(struct hoister *h, struct ir_insn *insn)
 
 	h->spare_words -= cost;
 	h->spare_predicates -= predicate;
-	place = h->open[depth]->entry->last;
+	place = h->fn->blocks.at[h->open[depth]->entry]->last;
 	ir_move_before(insn, place);
 	ir_move_before(last, place);
 	return true;
@@ -93,9 +93,9 @@ bool ir_hoist_invariants(struct ir_function *fn)
 	struct hoister h = { .fn = fn };
 	bool moved = false;
 
-	if (!fn->loops.count)
+	if (!fn->flow->loop_count)
 		return false;
-	h.open = ir_new(ir_scratch(fn), struct ir_loop *, fn->loops.count);
+	h.open = ir_new(ir_scratch(fn), struct ir_loop *, fn->flow->loop_count);
 	h.pressure = ir_block_pressure(fn);
 	ir_count_uses(fn);
 

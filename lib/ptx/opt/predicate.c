@@ -79,7 +79,7 @@ static bool guard_one(struct ir_function *fn, struct ir_block *block, unsigned i
 static void guard_departure(struct ir_function *fn, struct ir_block *block, unsigned int edge)
 {
 	struct ir_block *arm = block->succ[edge];
-	bool repeats = block->loop && arm->succ[0] == block->loop->header;
+	bool repeats = block->loop && arm->succ[0] == fn->blocks.at[block->loop->header];
 	bool exits = arm->leaving && arm->last->op == IR_EXIT && !block->loop && !block->uniform &&
 		     !ir_is_bare(block->succ[!edge], IR_EXIT);
 	uint32_t size = arm_size(fn, arm, block->last->src->reg, true);
@@ -164,7 +164,7 @@ void ir_predicate(struct ir_function *fn)
 {
 	bool changed = false;
 
-	ir_for_each_block(block, fn)
+	ir_for_each_end(block, fn)
 		changed |= convert(fn, block);
 	if (changed)
 		ir_join_blocks(fn);

@@ -76,7 +76,7 @@ static bool can_serve(const struct sharer *s, const struct entry *first,
 		return false;
 	if (insn->op == IR_LOAD && insn->space != IR_CONSTANT)
 		return first->insn->block == insn->block && first->index >= s->last_store;
-	return ir_dominates(first->insn->block, insn->block);
+	return ir_dominates(s->forwarding.fn, first->insn->block, insn->block);
 }
 
 static bool suits(const struct entry *entry, const struct ir_insn *insn, uint32_t hash)

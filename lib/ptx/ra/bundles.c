@@ -120,16 +120,16 @@ static bool bundle_operands(ra_bundles *bundles, struct ir_function *fn, struct 
 /* The blocks in the deepest loops first, and otherwise in order. */
 static ir_blocks blocks_by_depth(struct ir_function *fn)
 {
+	uint32_t loops = fn->flow->loop_count;
 	ir_blocks sorted = {};
 	ir_edges edges = {};
 	uint32_t *order;
 
-	if (!fn->loops.count)
+	if (!loops)
 		return fn->blocks;
-	ir_for_each_block(block, fn)
-		ir_push(ir_scratch(fn), &edges,
-			{ fn->loops.count - ir_loop_depth(block), block->index });
-	order = ir_graph_new(ir_scratch(fn), fn->loops.count + 1, &edges, false).to;
+	for (uint32_t i = 0; i < fn->blocks.count; i++)
+		ir_push(ir_scratch(fn), &edges, { loops - ir_depth_at(fn->flow, i), i });
+	order = ir_graph_new(ir_scratch(fn), loops + 1, &edges, false).to;
 	for (uint32_t i = 0; i < edges.count; i++)
 		ir_push(ir_scratch(fn), &sorted, fn->blocks.at[order[i]]);
 	return sorted;

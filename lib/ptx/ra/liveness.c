@@ -15,7 +15,6 @@ struct block_state {
 	uint32_t start, end;
 	uint32_t touched, written, live_in, live_out;
 	uint32_t first_access;
-	uint32_t first_pred, preds;	/* a copy of the block's, since walks come by often */
 };
 
 struct walker {
@@ -24,7 +23,7 @@ struct walker {
 	struct ir_arena work_arena;	/* for what the results do not need */
 	struct block_state *blocks;
 	ir_edges accesses;
-	ir_indices preds, touched, work;
+	ir_indices touched, work;
 	uint64_t steps_left;
 	uint32_t reg, stamp;
 };
@@ -38,7 +37,6 @@ static void note(struct walker *w, const struct ir_operand *operand, uint32_t po
 /* Returns the position after it. */
 static uint32_t note_insn(struct walker *w, struct ir_insn *insn, uint32_t position)
 {
-	insn->index = position / 2;
 	ir_for_each_src(src, insn)
 		note(w, src, position);
 	if (insn->op == IR_CALL) {
@@ -67,11 +65,6 @@ static void note_block(struct walker *w, struct ir_block *block)
 			note(w, &phi->src[block->slot[edge]], state->end - 2);
 	}
 	w->live->positions = state->end;
-
-	state->first_pred = w->preds.count;
-	state->preds = block->preds.count;
-	for (uint32_t i = 0; i < block->preds.count; i++)
-		ir_push(&w->work_arena, &w->preds, block->preds.at[i]->index);
 }
 
 static uint32_t block_of(const struct walker *w, uint32_t position)
@@ -95,6 +88,7 @@ static void set_live_in(struct walker *w, uint32_t index)
 /* Returns false if the budget ran out. */
 static bool walk_back(struct walker *w)
 {
+	const struct ir_graph *preds = &w->live->fn->flow->preds;
 	const struct ir_graph *accesses = &w->live->accesses;
 	uint32_t end = accesses->start[w->reg + 1];
 
@@ -115,13 +109,13 @@ static bool walk_back(struct walker *w)
 	}
 
 	while (w->work.count) {
-		const struct block_state *state = &w->blocks[w->work.at[--w->work.count]];
+		uint32_t block = w->work.at[--w->work.count];
 
-		if (w->steps_left < state->preds)
+		if (w->steps_left < ir_degree(preds, block))
 			return false;
-		w->steps_left -= state->preds;
-		for (uint32_t i = 0; i < state->preds; i++) {
-			uint32_t index = w->preds.at[state->first_pred + i];
+		w->steps_left -= ir_degree(preds, block);
+		ir_for_each_successor(from, preds, block) {
+			uint32_t index = *from;
 			struct block_state *pred = &w->blocks[index];
 
 			if (pred->touched != w->stamp)
@@ -179,11 +173,11 @@ static void add_run(struct walker *w, uint32_t index)
 static void add_span(struct walker *w)
 {
 	const struct ir_graph *accesses = &w->live->accesses;
-	struct ir_block **blocks = w->live->fn->blocks.at;
-	struct ir_block *first = blocks[block_of(w, accesses->to[accesses->start[w->reg]])];
-	struct ir_block *last = blocks[block_of(w, accesses->to[accesses->start[w->reg + 1] - 1])];
+	const struct ir_span *reach = w->live->fn->flow->reach;
+	uint32_t first = block_of(w, accesses->to[accesses->start[w->reg]]);
+	uint32_t last = block_of(w, accesses->to[accesses->start[w->reg + 1] - 1]);
 
-	add_range(w, w->blocks[first->reach_first].start)->to = w->blocks[last->reach_last].end;
+	add_range(w, w->blocks[reach[first].first].start)->to = w->blocks[reach[last].last].end;
 }
 
 static void find_ranges(struct walker *w, uint32_t reg)

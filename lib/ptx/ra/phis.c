@@ -2,74 +2,92 @@
 /* Leaves SSA form. A phi and a source share a register unless both are live at once. */
 #include "ra/ra.h"
 
-/* Gives each edge into a phi a block where moves can go. */
-void ir_isolate_edges(struct ir_function *fn)
-{
-	ir_for_each_block(block, fn) {
-		if (block->preds.count == 1) {
-			ir_for_each_phi(phi, block)
-				phi->op = IR_MOV;
-		}
-		for (uint32_t i = 0; i < block->preds.count && block->first->op == IR_PHI; i++) {
-			if (block->preds.at[i]->succ[1])
-				ir_split_edge(fn, block->preds.at[i], ir_edge_of(block, i));
-		}
-	}
-	ir_analyse_flow(fn);
-}
+/* A phi's result, and its source along one edge. */
+struct wish {
+	uint32_t result, source;
+};
 
-static void coalesce_edge(struct ra_liveness *live, uint32_t *shared, struct ir_block *pred)
-{
-	ir_for_each_phi(phi, pred->succ[0]) {
-		const struct ir_operand *src = &phi->src[pred->slot[0]];
-		uint32_t a, b;
+struct survey {
+	IR_VECTOR(struct wish) wishes;
+	ir_edges ranks;			/* from a rank to a wish; deeper loops choose first */
+	ir_blocks joins;		/* those with phis */
+	bool has_class[IR_CLASS_PRED + 1];
+};
 
-		if (!ra_is_of_class(live, src))
+static void survey_edge(struct ir_function *fn, struct survey *s, struct ir_block *pred,
+			unsigned int edge)
+{
+	struct ir_block *join = pred->succ[edge];
+	uint32_t rank = fn->flow->loop_count - ir_min(ir_loop_depth(pred), ir_loop_depth(join));
+
+	ir_for_each_phi(phi, join) {
+		const struct ir_operand *src = &phi->src[pred->slot[edge]];
+
+		if (src->kind != IR_REG)
 			continue;
-		a = ir_find_root(shared, phi->def[0].reg);
-		b = ir_find_root(shared, src->reg);
-		if (a != b && !ra_sets_overlap(&live->sets[a], &live->sets[b])) {
-			ra_set_merge(&live->sets[a], &live->sets[b]);
-			shared[b] = a;
-		}
+		s->has_class[ir_type_class(phi->type)] = true;
+		ir_push(ir_scratch(fn), &s->ranks, { rank, s->wishes.count });
+		ir_push(ir_scratch(fn), &s->wishes, { phi->def[0].reg, src->reg });
 	}
 }
 
-/* The edges in the deepest loops choose first. */
-static void coalesce(struct ir_function *fn, uint32_t *shared, enum ir_class class)
+static void survey_block(struct ir_function *fn, struct survey *s, struct ir_block *block)
+{
+	if (block->preds.count == 1) {
+		ir_for_each_phi(phi, block)
+			phi->op = IR_MOV;
+	}
+	if (block->first->op == IR_PHI)
+		ir_push(ir_scratch(fn), &s->joins, block);
+	for (unsigned int edge = 0; edge < 2 && block->succ[edge]; edge++) {
+		if (block->succ[edge]->preds.count > 1)
+			survey_edge(fn, s, block, edge);
+	}
+}
+
+static void grant(struct ra_liveness *live, uint32_t *shared, struct wish wish)
+{
+	uint32_t a = ir_find_root(shared, wish.result);
+	uint32_t b = ir_find_root(shared, wish.source);
+
+	if (a != b && !ra_sets_overlap(&live->sets[a], &live->sets[b])) {
+		ra_set_merge(&live->sets[a], &live->sets[b]);
+		shared[b] = a;
+	}
+}
+
+static void coalesce(struct ir_function *fn, const struct survey *s, uint32_t *shared,
+		     enum ir_class class)
 {
 	struct ra_liveness live;
-	struct ir_graph by_depth;
-	ir_edges edges = {};
-	bool any = false;
+	const uint32_t *order;
 
-	ir_for_each_block(block, fn) {
-		ir_for_each_phi(phi, block)
-			any |= ir_type_class(phi->type) == class;
-		if (block->succ[0] && block->succ[0]->first->op == IR_PHI)
-			ir_push(ir_scratch(fn), &edges, { ir_loop_depth(block), block->index });
-	}
-	if (!any)
+	if (!s->has_class[class])
 		return;
-
 	ra_find_liveness(&live, fn, class);
-	by_depth = ir_graph_new(ir_scratch(fn), fn->loops.count + 1, &edges, false);
-	for (uint32_t i = edges.count; i--;)
-		coalesce_edge(&live, shared, fn->blocks.at[by_depth.to[i]]);
+	order = ir_graph_new(ir_scratch(fn), fn->flow->loop_count + 1, &s->ranks, false).to;
+	for (uint32_t i = 0; i < s->wishes.count; i++) {
+		struct wish wish = s->wishes.at[order[i]];
+
+		if (fn->regs.at[wish.result].class == class)
+			grant(&live, shared, wish);
+	}
 }
 
 /* A move from nothing costs nothing, and ends the register's life on that path. */
-static void emit_moves(struct ir_copier *copier, struct ir_block *block)
+static void emit_moves(struct ir_copier *copier, struct ir_block *block, uint32_t slot)
 {
-	for (uint32_t i = 0; i < block->preds.count && block->first->op == IR_PHI; i++) {
-		struct ir_builder b = ir_before(copier->fn, block->preds.at[i]->last);
+	struct ir_block *pred = block->preds.at[slot];
+	struct ir_builder b;
 
-		ir_for_each_phi(phi, block)
-			ir_copier_add(copier, phi->def[0].reg, phi->src[i]);
-		ir_copier_emit(copier, &b);
-	}
 	ir_for_each_phi(phi, block)
-		ir_remove(phi);
+		ir_copier_add(copier, phi->def[0].reg, phi->src[slot]);
+	if (!copier->targets.count)
+		return;
+	if (pred->succ[1])
+		pred = ir_split_edge(copier->fn, pred, ir_edge_of(block, slot));
+	b = ir_before(copier->fn, pred->last);
+	ir_copier_emit(copier, &b);
 }
 
 /* Also numbers the registers that are still in use from 0, to keep later tables small. */
@@ -91,10 +109,14 @@ void ra_remove_phis(struct ir_function *fn)
 	uint32_t *shared = ir_identity(ir_scratch(fn), fn->regs.count);
 	uint32_t *renamed = ir_new(ir_scratch(fn), uint32_t, fn->regs.count);
 	const struct ir_reg *old = fn->regs.at;
+	uint32_t blocks = fn->blocks.count;
 	struct ir_copier copier;
+	struct survey s = {};
 
-	coalesce(fn, shared, IR_CLASS_32);
-	coalesce(fn, shared, IR_CLASS_PRED);
+	for (uint32_t i = blocks; i--;)
+		survey_block(fn, &s, ir_step_back(fn, i));
+	coalesce(fn, &s, shared, IR_CLASS_32);
+	coalesce(fn, &s, shared, IR_CLASS_PRED);
 
 	ir_restart_regs(fn);
 	ir_for_each_block(block, fn) {
@@ -107,6 +129,13 @@ void ra_remove_phis(struct ir_function *fn)
 	}
 
 	ir_copier_init(&copier, fn);
-	ir_for_each_block(block, fn)
-		emit_moves(&copier, block);
+	fn->form = IR_FORM_VARIABLES;
+	ir_for_each_block_of(block, &s.joins) {
+		for (uint32_t slot = 0; slot < block->preds.count; slot++)
+			emit_moves(&copier, block, slot);
+		ir_for_each_phi(phi, block)
+			ir_remove(phi);
+	}
+	if (fn->blocks.count != blocks)
+		ir_analyse_flow(fn);
 }

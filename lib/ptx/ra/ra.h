@@ -39,7 +39,6 @@ struct ra_liveness {
 	ir_indices calls;		/* where scratch registers are overwritten */
 };
 
-/* Sets the index of each instruction but a phi to its position / 2. */
 void ra_find_liveness(struct ra_liveness *live, struct ir_function *fn, enum ir_class class);
 
 static inline bool ra_is_of_class(const struct ra_liveness *live, const struct ir_operand *operand)
@@ -52,7 +51,7 @@ struct ra_file {
 	uint64_t usable, scratch;
 };
 
-/* After ir_isolate_edges(): replaces phis by moves, or by none if the registers can be one. */
+/* Replaces phis by moves, or by none if the registers can be one. */
 void ra_remove_phis(struct ir_function *fn);
 
 /* How many registers are needed at each position. */

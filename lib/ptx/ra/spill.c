@@ -79,9 +79,9 @@ static void weigh(struct spiller *s, uint32_t reg)
 
 	ir_for_each_successor(access, &live->accesses, reg) {
 		uint32_t position = *access;
-		const struct ir_block *block = s->fn->blocks.at[live->block_at[position / 2]];
+		uint32_t depth = ir_depth_at(s->fn->flow, live->block_at[position / 2]);
 
-		cost += (float)(1u << 3 * ir_min(ir_loop_depth(block), 8));
+		cost += (float)(1u << 3 * ir_min(depth, 8));
 		if ((position & 1) && !writes++)
 			victim->recipe = s->insn_at[position / 2];
 	}
@@ -330,16 +330,20 @@ static void rewrite_insn(struct spiller *s, struct ir_insn *insn)
 	}
 }
 
+/* Sets each one's index to its position / 2. */
 static struct ir_insn **list_insns(const struct ra_liveness *live)
 {
 	struct ir_insn **insn_at = ir_new(ir_scratch(live->fn), struct ir_insn *,
 					  live->positions / 2);
+	uint32_t next = 0;
 
 	ir_for_each_block(block, live->fn) {
+		next++;
 		ir_for_each_insn(insn, block) {
-			insn_at[insn->index] = insn;
+			insn->index = next;
+			insn_at[next++] = insn;
 			if (insn->op == IR_CALL)
-				insn_at[insn->index + 1] = insn;
+				insn_at[next++] = insn;
 		}
 	}
 	return insn_at;
