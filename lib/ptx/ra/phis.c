@@ -9,16 +9,18 @@ struct wish {
 
 struct survey {
 	IR_VECTOR(struct wish) wishes;
-	ir_edges ranks;			/* from a rank to a wish; deeper loops choose first */
+	ir_edges ranks;			/* from a rank to a wish */
 	ir_blocks joins;		/* those with phis */
 	bool has_class[IR_CLASS_PRED + 1];
 };
 
+/* Deeper loops choose first, and in each the edges on which moves would need a jump too. */
 static void survey_edge(struct ir_function *fn, struct survey *s, struct ir_block *pred,
 			unsigned int edge)
 {
 	struct ir_block *join = pred->succ[edge];
-	uint32_t rank = fn->flow->loop_count - ir_min(ir_loop_depth(pred), ir_loop_depth(join));
+	uint32_t depth = ir_min(ir_loop_depth(pred), ir_loop_depth(join));
+	uint32_t rank = 2 * (fn->flow->loop_count - depth) + !pred->succ[1];
 
 	ir_for_each_phi(phi, join) {
 		const struct ir_operand *src = &phi->src[pred->slot[edge]];
@@ -65,7 +67,7 @@ static void coalesce(struct ir_function *fn, const struct survey *s, uint32_t *s
 	if (!s->has_class[class])
 		return;
 	ra_find_liveness(&live, fn, class);
-	order = ir_graph_new(ir_scratch(fn), fn->flow->loop_count + 1, &s->ranks, false).to;
+	order = ir_graph_new(ir_scratch(fn), 2 * fn->flow->loop_count + 2, &s->ranks, false).to;
 	for (uint32_t i = 0; i < s->wishes.count; i++) {
 		struct wish wish = s->wishes.at[order[i]];
 
