@@ -126,7 +126,6 @@ void ir_run_pipeline(struct ir_function *fn)
 		{ "updates", OPTIONAL, .run = ir_find_updates },
 		{ "carry", REQUIRED, .run = machine->assign_carries },
 		{ "sink", OPTIONAL, .run = machine->sink_loads },
-		{ "pack", OPTIONAL | KEEPS_CODE, .run = ir_pack },
 		{ "allocate", REQUIRED, .run = ir_allocate_registers },
 		{ "frame", REQUIRED, .run = machine->build_frame },
 		{ "tidy", REQUIRED, .run = ir_tidy_flow },

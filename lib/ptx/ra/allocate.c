@@ -64,10 +64,8 @@ static void allocate_class(struct ir_function *fn, enum ir_class class)
 			return;
 		if (peak > limit && ra_spill(&live, pressure, limit))
 			continue;
-		if (!ra_bundle_groups(&bundles, &live, attempt->slack))
+		if (!ra_bundle(&bundles, &live, attempt->slack))
 			continue;
-		if (attempt->slack != RA_NO_BUNDLED_MOVES)
-			ra_bundle_moves(&bundles, &live, attempt->slack);
 		if (ra_assign(&bundles, &live, &file))
 			return;
 

@@ -47,12 +47,27 @@ static bool unite(ra_bundles *bundles, uint32_t a, uint32_t lane, uint32_t b)
 	return true;
 }
 
+/* Whether its words lie side by side already, as an address's do after its first use. */
+static bool is_bundled(ra_bundles *bundles, const struct ir_operand *group, uint32_t size)
+{
+	uint32_t first, lane;
+	uint32_t root = ra_bundle_of(bundles, group->reg, &first);
+
+	for (uint32_t i = 1; i < group->group; i++) {
+		if (ra_bundle_of(bundles, group[i].reg, &lane) != root || lane != first + i)
+			return false;
+	}
+	return !(first % size);
+}
+
 static bool bundle_group(ra_bundles *bundles, struct ir_function *fn,
 			 const struct ir_operand *group)
 {
 	uint32_t size = group->group == 3 ? 4 : group->group;
 	uint32_t frame = bundles->count;
 
+	if (is_bundled(bundles, group, size))
+		return true;
 	ir_push(ir_scratch(fn), bundles, {
 		.lanes = ir_new(ir_scratch(fn), struct ra_set, size), .parent = frame, .size = size,
 	});
@@ -117,6 +132,15 @@ static bool bundle_operands(ra_bundles *bundles, struct ir_function *fn, struct 
 	return all;
 }
 
+/* The register that an instruction would like its result to be in, or NULL. */
+static const struct ir_operand *partner_of(const struct ra_liveness *live,
+					   const struct ir_insn *insn)
+{
+	if (insn->op == IR_MOV && ra_is_of_class(live, insn->src) && !insn->src->mod)
+		return insn->src;
+	return (insn->flags & IR_UPDATES) && ra_is_of_class(live, insn->def) ? &insn->src[1] : NULL;
+}
+
 /* The blocks in the deepest loops first, and otherwise in order. */
 static ir_blocks blocks_by_depth(struct ir_function *fn)
 {
@@ -135,10 +159,29 @@ static ir_blocks blocks_by_depth(struct ir_function *fn)
 	return sorted;
 }
 
-bool ra_bundle_groups(ra_bundles *bundles, const struct ra_liveness *live, enum ra_slack slack)
+static bool is_in_group(ra_bundles *bundles, uint32_t reg)
+{
+	uint32_t lane;
+
+	return bundles->at[ra_bundle_of(bundles, reg, &lane)].size > 1;
+}
+
+static void bundle_moves(ra_bundles *bundles, const ir_edges *moves, enum ra_slack slack)
+{
+	for (uint32_t i = 0; i < moves->count && slack != RA_NO_BUNDLED_MOVES; i++) {
+		struct ir_edge move = moves->at[i];
+
+		if (slack == RA_TIGHT ||
+		    (!is_in_group(bundles, move.from) && !is_in_group(bundles, move.to)))
+			unite(bundles, move.to, 0, move.from);
+	}
+}
+
+bool ra_bundle(ra_bundles *bundles, const struct ra_liveness *live, enum ra_slack slack)
 {
 	struct ir_function *fn = live->fn;
-	ir_blocks order;
+	ir_blocks order = blocks_by_depth(fn);
+	ir_edges moves = {};
 	bool all = true;
 
 	bundles->at = ir_new(ir_scratch(fn), struct ra_bundle, live->regs);
@@ -146,47 +189,20 @@ bool ra_bundle_groups(ra_bundles *bundles, const struct ra_liveness *live, enum 
 	bundles->capacity = live->regs;
 	for (uint32_t reg = 0; reg < live->regs; reg++)
 		bundles->at[reg] = (struct ra_bundle){ &live->sets[reg], .parent = reg, .size = 1 };
-	if (live->class != IR_CLASS_32)
-		return true;
-
-	order = blocks_by_depth(fn);
-	ir_for_each_block_of(block, &order) {
-		ir_for_each_insn(insn, block) {
-			all &= bundle_operands(bundles, fn, insn, false, slack);
-			all &= bundle_operands(bundles, fn, insn, true, slack);
-		}
-	}
-	return all;
-}
-
-/* The register that an instruction would like its result to be in, or NULL. */
-static const struct ir_operand *partner_of(const struct ra_liveness *live,
-					   const struct ir_insn *insn)
-{
-	if (insn->op == IR_MOV && ra_is_of_class(live, insn->src) && !insn->src->mod)
-		return insn->src;
-	return (insn->flags & IR_UPDATES) && ra_is_of_class(live, insn->def) ? &insn->src[1] : NULL;
-}
-
-static bool is_in_group(ra_bundles *bundles, const struct ir_operand *operand)
-{
-	uint32_t lane;
-
-	return bundles->at[ra_bundle_of(bundles, operand->reg, &lane)].size > 1;
-}
-
-void ra_bundle_moves(ra_bundles *bundles, const struct ra_liveness *live, enum ra_slack slack)
-{
-	ir_blocks order = blocks_by_depth(live->fn);
 
 	ir_for_each_block_of(block, &order) {
 		ir_for_each_insn(insn, block) {
 			const struct ir_operand *partner = partner_of(live, insn);
 
-			if (!partner || (slack != RA_TIGHT && (is_in_group(bundles, partner) ||
-							       is_in_group(bundles, insn->def))))
+			if (partner)
+				ir_push(ir_scratch(fn), &moves, { partner->reg, insn->def->reg });
+			if (live->class != IR_CLASS_32)
 				continue;
-			unite(bundles, insn->def->reg, 0, partner->reg);
+			all &= bundle_operands(bundles, fn, insn, false, slack);
+			all &= bundle_operands(bundles, fn, insn, true, slack);
 		}
 	}
+	if (all)
+		bundle_moves(bundles, &moves, slack);
+	return all;
 }

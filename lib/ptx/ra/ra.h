@@ -82,8 +82,7 @@ enum ra_slack {
 };
 
 /* Returns false if it had to add moves, which makes the liveness stale. */
-bool ra_bundle_groups(ra_bundles *bundles, const struct ra_liveness *live, enum ra_slack slack);
-void ra_bundle_moves(ra_bundles *bundles, const struct ra_liveness *live, enum ra_slack slack);
+bool ra_bundle(ra_bundles *bundles, const struct ra_liveness *live, enum ra_slack slack);
 /* Finds the root bundle of a register, and its lane there. */
 uint32_t ra_bundle_of(ra_bundles *bundles, uint32_t reg, uint32_t *lane);
 
