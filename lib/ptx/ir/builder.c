@@ -137,7 +137,6 @@ static struct ir_insn *add_insn(struct ir_builder *b, const struct ir_insn *mode
 	struct ir_insn *insn = ir_alloc(ir_heap(b->fn), 1, sizeof(*insn) + operands * sizeof(*src));
 
 	*insn = *model;
-	insn->def = (struct ir_operand *)(insn + 1);
 	insn->src = insn->def + insn->defs;
 	for (uint32_t i = 0; def && i < insn->defs; i++) {
 		insn->def[i] = def[i];
@@ -157,6 +156,15 @@ static struct ir_insn *add_insn(struct ir_builder *b, const struct ir_insn *mode
 struct ir_insn *ir_clone(struct ir_builder *b, const struct ir_insn *insn)
 {
 	return add_insn(b, insn, insn->def, insn->src);
+}
+
+struct ir_insn *ir_clone_into(struct ir_builder *b, const struct ir_insn *insn,
+			      const struct ir_operand *def, uint32_t defs)
+{
+	struct ir_insn model = *insn;
+
+	model.defs = defs;
+	return add_insn(b, &model, def, insn->src);
 }
 
 struct ir_insn *ir_emit_n(struct ir_builder *b, enum ir_op op, enum ir_type type,

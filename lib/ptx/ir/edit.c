@@ -53,6 +53,25 @@ void ir_move_before(struct ir_insn *insn, struct ir_insn *before)
 	ir_insert(before->block, before, insn);
 }
 
+struct ir_insn *ir_set_results(struct ir_function *fn, struct ir_insn *insn,
+			       const struct ir_operand *def, uint32_t defs)
+{
+	if (defs > insn->defs) {
+		struct ir_builder b = ir_before(fn, insn);
+
+		ir_clone_into(&b, insn, def, defs);
+		ir_remove(insn);
+		return b.last;
+	}
+	insn->defs = defs;
+	for (uint32_t i = 0; i < defs; i++) {
+		insn->def[i] = def[i];
+		if (def[i].kind == IR_REG)
+			fn->regs.at[def[i].reg].def = insn;
+	}
+	return insn;
+}
+
 void ir_rewrite_n(struct ir_function *fn, struct ir_insn *insn, enum ir_op op,
 		  const struct ir_operand *src, uint32_t srcs)
 {

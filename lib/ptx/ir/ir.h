@@ -185,10 +185,10 @@ enum ir_bounds { IR_BOUNDS_ZERO, IR_BOUNDS_CLAMP, IR_BOUNDS_TRAP };
 /* A surface's layer is its last coordinate. */
 struct ir_image {
 	uint8_t slot, sampler;
-	uint8_t shape;			/* enum ir_shape */
-	uint8_t component;		/* for GATHER */
-	uint8_t bounds;			/* enum ir_bounds, for surfaces */
-	uint8_t mask;			/* set by passes: the components that are wanted */
+	uint8_t shape : 4;		/* enum ir_shape */
+	uint8_t component : 4;		/* for GATHER */
+	uint8_t bounds : 4;		/* enum ir_bounds, for surfaces */
+	uint8_t mask : 4;		/* set by passes: the components that are wanted */
 };
 
 /* Something whose address the loader supplies. */
@@ -210,47 +210,56 @@ enum ir_kind {
 	IR_FRAME,		/* the 32-bit local address of offset imm in the frame */
 	IR_ADDRESS,		/* a symbol's address, or its low word in a 32-bit source */
 	IR_ADDRESS_HIGH,
-	IR_INDEX,		/* made by passes only: the target's address register `reg` */
+	IR_INDEX,		/* made by passes only: the target's address register `index` */
 };
 
 /*
  * A bank that is the start of shared memory, where nothing is stored after the launch. In linear
- * form it is all of shared memory, and `reg` is an index register or 0.
+ * form it is all of shared memory, and `index` is an index register or 0.
  */
 #define IR_SHARED_BANK UINT8_MAX
 
 enum ir_modifier { IR_MOD_NEG = 1, IR_MOD_ABS = 2, IR_MOD_NOT = 4 };
 
+/* The size of operands and instructions decides how fast a large function is walked. */
 struct ir_operand {
+	union {
+		uint64_t imm;
+		uint32_t reg;
+		struct ir_symbol *symbol;
+	};
 	uint8_t kind;		/* enum ir_kind */
 	uint8_t mod;		/* enum ir_modifier */
 	uint8_t bank;
-	uint8_t group;		/* set by passes: this many words from here on lie side by side */
-	uint32_t reg;
-	union {
-		uint64_t imm;
-		struct ir_symbol *symbol;
-	};
-};
+	uint8_t group : 4;	/* set by passes: this many words from here on lie side by side */
+	uint8_t index : 4;
+} __attribute__((packed, aligned(4)));
+
+#define IR_MAX_RESULTS UINT16_MAX
 
 struct ir_insn {
 	struct ir_insn *prev, *next;
 	struct ir_block *block;
-	struct ir_operand *def, *src;
-	uint32_t defs, srcs;
+	struct ir_operand *src;
+	union {
+		struct {
+			int32_t offset;
+			struct ir_image image;
+		};
+		struct ir_block *target;	/* of a JUMP, SYNC or SYNC_PUSH */
+	};
 	uint32_t line;
 	uint32_t index;		/* for the running pass */
-	int32_t offset;
+	uint32_t srcs;
+	uint16_t defs;
 	uint16_t flags;		/* enum ir_flag */
 	uint8_t op, type;
 	uint8_t from;		/* enum ir_type */
-	uint8_t sub, round, cond;
+	uint8_t sub;
+	uint8_t round : 4, cond : 4;
 	uint8_t space, bank;
 	uint8_t guard;		/* set by passes: see ir_guard() */
-	union {
-		struct ir_image image;
-		struct ir_block *target;
-	};
+	struct ir_operand def[];
 };
 
 typedef IR_VECTOR(struct ir_block *) ir_blocks;

@@ -48,7 +48,7 @@ void ir_trim_load(struct ir_function *fn, struct ir_insn *insn)
 			if (!all_unused(insn->def, half) ||
 			    !ir_machine(fn)->offset_fits(insn, (int64_t)insn->offset + 4 * half))
 				break;
-			insn->def += half;
+			ir_set_results(fn, insn, insn->def + half, half);
 			insn->offset += 4 * half;
 		}
 		insn->defs = half;

@@ -269,7 +269,7 @@ struct ir_operand *ir_carry_in(const struct ir_insn *insn)
 	return insn->op == IR_MADC ? &insn->src[3] : NULL;
 }
 
-struct ir_operand *ir_carry_out(const struct ir_insn *insn)
+const struct ir_operand *ir_carry_out(const struct ir_insn *insn)
 {
 	if (insn->op != IR_ADDC && insn->op != IR_MADC && insn->op != IR_SHLADD)
 		return NULL;

@@ -127,7 +127,7 @@ static inline uint32_t ir_align(uint32_t value, uint32_t alignment)
 	     operand != (insn)->src + (insn)->srcs; operand++)
 
 #define ir_for_each_def(operand, insn)							\
-	for (struct ir_operand *operand = (insn)->def;					\
+	for (typeof(*(insn)->def) *operand = (insn)->def;				\
 	     operand != (insn)->def + (insn)->defs; operand++)
 
 /* ops.c: instructions and operands */
@@ -159,7 +159,7 @@ struct ir_operand *ir_src(const struct ir_insn *insn, uint32_t source);
 /* The source that holds the carry in, or NULL. */
 struct ir_operand *ir_carry_in(const struct ir_insn *insn);
 /* The register that takes the carry out, or NULL. */
-struct ir_operand *ir_carry_out(const struct ir_insn *insn);
+const struct ir_operand *ir_carry_out(const struct ir_insn *insn);
 /* The next instruction, if it reads this one's carry. */
 struct ir_insn *ir_carry_reader(const struct ir_insn *insn);
 
@@ -267,10 +267,16 @@ struct ir_builder ir_before(struct ir_function *fn, struct ir_insn *insn);
 struct ir_builder ir_after(struct ir_function *fn, struct ir_insn *insn);
 /* Inserts a copy at the builder's position. */
 struct ir_insn *ir_clone(struct ir_builder *b, const struct ir_insn *insn);
+/* Likewise, with other results. */
+struct ir_insn *ir_clone_into(struct ir_builder *b, const struct ir_insn *insn,
+			      const struct ir_operand *def, uint32_t defs);
 void ir_insert(struct ir_block *block, struct ir_insn *before, struct ir_insn *insn);
 void ir_remove(struct ir_insn *insn);
 void ir_move_before(struct ir_insn *insn, struct ir_insn *before);
 
+/* Gives an instruction other results. If there are more, a copy takes its place and is returned. */
+struct ir_insn *ir_set_results(struct ir_function *fn, struct ir_insn *insn,
+			       const struct ir_operand *def, uint32_t defs);
 void ir_rewrite_n(struct ir_function *fn, struct ir_insn *insn, enum ir_op op,
 		  const struct ir_operand *src, uint32_t srcs);
 /* Gives an instruction another operation and other sources. */

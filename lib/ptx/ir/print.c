@@ -143,15 +143,15 @@ static void put_operand(struct printer *p, const struct ir_operand *operand)
 		put(p, "%#" PRIx64, operand->imm);
 		break;
 	case IR_BANK:
-		if (operand->bank == IR_SHARED_BANK && operand->reg)
-			put(p, "s[a%u+%#" PRIx64 "]", operand->reg, operand->imm);
+		if (operand->bank == IR_SHARED_BANK && operand->index)
+			put(p, "s[a%u+%#" PRIx64 "]", operand->index, operand->imm);
 		else if (operand->bank == IR_SHARED_BANK)
 			put(p, "s[%#" PRIx64 "]", operand->imm);
 		else
 			put(p, "c%u[%#" PRIx64 "]", operand->bank, operand->imm);
 		break;
 	case IR_INDEX:
-		put(p, "a%u", operand->reg);
+		put(p, "a%u", operand->index);
 		break;
 	case IR_FRAME:
 		put(p, "frame+%#" PRIx64, operand->imm);
@@ -187,6 +187,12 @@ static void put_address(struct printer *p, const struct ir_insn *insn)
 	put(p, "]");
 }
 
+static bool has_target(const struct ir_insn *insn)
+{
+	return (insn->op == IR_JUMP || insn->op == IR_SYNC || insn->op == IR_SYNC_PUSH) &&
+	       insn->target;
+}
+
 static void put_extras(struct printer *p, const struct ir_insn *insn)
 {
 	if (insn->op == IR_SHLADD)
@@ -197,7 +203,7 @@ static void put_extras(struct printer *p, const struct ir_insn *insn)
 		put(p, ", slot %u, mask %#x", insn->image.slot, insn->image.mask);
 	else if (is_image(insn))
 		put(p, ", slot %u", insn->image.slot);
-	else if (insn->target)
+	else if (has_target(insn))
 		put(p, " L%u", insn->target->index);
 }
 

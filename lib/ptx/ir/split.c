@@ -14,6 +14,7 @@ struct splitter {
 	struct ir_function *fn;
 	struct ir_builder b;
 	uint32_t *low_word;		/* of each 64-bit register; the high one follows */
+	IR_VECTOR(struct ir_operand) words;	/* from list_words() */
 };
 
 static struct pair halves(const struct splitter *s, struct ir_operand operand)
@@ -274,50 +275,39 @@ static bool moves_data(const struct ir_insn *insn)
 	       insn->op == IR_SURF_LOAD || insn->op == IR_SURF_STORE;
 }
 
-static void widen_operands(struct splitter *s, struct ir_insn *insn, bool results)
+/* Returns their number. */
+static uint32_t list_words(struct splitter *s, const struct ir_insn *insn, bool results)
 {
-	struct ir_operand **list = results ? &insn->def : &insn->src;
-	uint32_t *count = results ? &insn->defs : &insn->srcs;
-	enum ir_type (*type_of)(const struct ir_insn *, uint32_t) =
-		results ? ir_def_type : ir_src_type;
-	struct ir_operand *words;
-	uint32_t total = 0;
+	const struct ir_operand *list = results ? insn->def : insn->src;
+	uint32_t count = results ? insn->defs : insn->srcs;
 
-	for (uint32_t i = 0; i < *count; i++)
-		total += ir_type_bits(type_of(insn, i)) == 64 ? 2 : 1;
-	if (total == *count)
-		return;
-
-	words = ir_new(ir_heap(s->fn), struct ir_operand, total);
-	for (uint32_t i = 0, next = 0; i < *count; i++) {
+	s->words.count = 0;
+	for (uint32_t i = 0; i < count; i++) {
 		struct pair pair;
 
-		if (ir_type_bits(type_of(insn, i)) != 64) {
-			words[next++] = (*list)[i];
+		if (ir_type_bits(results ? ir_def_type(insn, i) : ir_src_type(insn, i)) != 64) {
+			ir_push(ir_scratch(s->fn), &s->words, list[i]);
 			continue;
 		}
-		pair = halves(s, (*list)[i]);
-		pair.low.mod = (*list)[i].mod;
+		pair = halves(s, list[i]);
+		pair.low.mod = list[i].mod;
 		/* Data stays loose, since the unused part of a load may yet be dropped. */
 		if (!moves_data(insn) || (!results && !i))
 			pair.low.group = 2;
-		words[next++] = pair.low;
-		words[next++] = pair.high;
+		ir_push(ir_scratch(s->fn), &s->words, pair.low);
+		ir_push(ir_scratch(s->fn), &s->words, pair.high);
 	}
-	*list = words;
-	*count = total;
+	return s->words.count;
 }
 
 static void form_groups(struct splitter *s, struct ir_insn *insn)
 {
-	widen_operands(s, insn, false);
-	widen_operands(s, insn, true);
+	if (list_words(s, insn, false) != insn->srcs)
+		ir_rewrite_n(s->fn, insn, insn->op, s->words.at, s->words.count);
+	if (list_words(s, insn, true) != insn->defs)
+		insn = ir_set_results(s->fn, insn, s->words.at, s->words.count);
 	if (moves_data(insn) && ir_type_bits(insn->type) == 64)
 		insn->type = IR_U32;
-	ir_for_each_def(def, insn) {
-		if (def->kind == IR_REG)
-			s->fn->regs.at[def->reg].def = insn;
-	}
 }
 
 /* Whether it computes a 64-bit value in a way that 32-bit instructions can. */

@@ -6,6 +6,8 @@
  */
 #include "lower/lower.h"
 
+_Static_assert(PTX_MAX_PARAMS_SIZE <= IR_MAX_RESULTS, "each value is at least a byte");
+
 struct values {
 	struct ir_operand *at;
 	uint32_t count, capacity;

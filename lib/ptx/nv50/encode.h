@@ -56,9 +56,8 @@ static inline uint64_t half_field(unsigned int position, const struct ir_operand
 
 static inline uint64_t index_field(const struct ir_operand *operand)
 {
-	unsigned int index = operand->kind == IR_IMM ? 0 : operand->reg;
-
-	return field(FIELD_INDEX_LOW, 2, index) | field(FIELD_INDEX_HIGH, 1, index >> 2);
+	return field(FIELD_INDEX_LOW, 2, operand->index) |
+	       field(FIELD_INDEX_HIGH, 1, operand->index >> 2);
 }
 
 static inline unsigned int flags_of(const struct ir_operand *predicate)

@@ -109,7 +109,7 @@ static uint64_t encode_integer_add(const struct ir_insn *insn)
 static uint64_t encode_add(const struct ir_insn *insn)
 {
 	if (insn->def->kind == IR_INDEX)
-		return NV50_OP(0xd, 1) | field(FIELD_D, 3, insn->def->reg) |
+		return NV50_OP(0xd, 1) | field(FIELD_D, 3, insn->def->index) |
 		       index_field(insn->src) | field(FIELD_A, 16, insn->src[1].imm);
 	if (!ir_is_float(insn->type))
 		return encode_integer_add(insn);
@@ -191,7 +191,7 @@ static uint64_t encode_shift(const struct ir_insn *insn)
 					     NV50_OP(0x3, 7) | word_type(insn);
 
 	if (insn->def->kind == IR_INDEX)
-		return NV50_OP(0x0, 6) | field(FIELD_D, 3, insn->def->reg) | operand_a(insn->src) |
+		return NV50_OP(0x0, 6) | field(FIELD_D, 3, insn->def->index) | operand_a(insn->src) |
 		       field(FIELD_B, 4, amount->imm);
 	if (amount->kind == IR_IMM)
 		return word | one_source(insn) | field(FIELD_B, 7, amount->imm) | bit(52, true);

@@ -23,7 +23,7 @@ static struct ir_operand operand_of(const struct indexer *x, const struct index 
 {
 	if (!index)
 		return ir_imm(0);
-	return (struct ir_operand){ .kind = IR_INDEX, .reg = 1 + (index - x->held) };
+	return (struct ir_operand){ .kind = IR_INDEX, .index = 1 + (index - x->held) };
 }
 
 static struct index *find(struct indexer *x, struct index wanted)

@@ -7,7 +7,8 @@
 #include "nv50/nv50.h"
 #include "opt/opt.h"
 
-#define MAX_INDEX_SHIFT 15
+#define MAX_INDEX_SHIFT	15
+#define MAX_RESULTS	4
 
 struct legaliser {
 	struct ir_function *fn;
@@ -192,43 +193,44 @@ static void fit_choice(struct legaliser *l, struct ir_insn *insn)
 }
 
 /* These results cannot be dropped, so each needs a register. */
-static void fill_results(struct legaliser *l, struct ir_insn *insn, uint32_t count)
+static struct ir_insn *fill_results(struct legaliser *l, struct ir_insn *insn, uint32_t count)
 {
-	struct ir_operand *words = ir_new(ir_heap(l->fn), struct ir_operand, count);
+	struct ir_operand words[MAX_RESULTS];
 
 	for (uint32_t i = 0; i < count; i++) {
 		bool wanted = i < insn->defs && insn->def[i].kind == IR_REG;
 
 		words[i] = wanted ? ir_plain(insn->def[i]) : ir_reg_new(l->fn, IR_U32);
-		l->fn->regs.at[words[i].reg].def = insn;
 	}
-	insn->def = words;
-	insn->defs = count;
+	insn = ir_set_results(l->fn, insn, words, count);
+	l->b = ir_before(l->fn, insn);
 	ir_group_results(l->fn, insn);
+	return insn;
 }
 
-static void fit_atomic(struct legaliser *l, struct ir_insn *insn)
+static struct ir_insn *fit_atomic(struct legaliser *l, struct ir_insn *insn)
 {
 	bool returns = insn->sub >= IR_ATOMIC_EXCH;
 
 	ir_for_each_def(def, insn)
 		returns |= def->kind == IR_REG;
 	if (returns)
-		fill_results(l, insn, ir_type_bits(insn->type) / 32);
+		insn = fill_results(l, insn, ir_type_bits(insn->type) / 32);
 	else
 		insn->defs = 0;
 	for (uint32_t i = 1; ir_src(insn, i); i++)
 		force_registers(l, ir_src(insn, i));
+	return insn;
 }
 
 static void fit_access(struct legaliser *l, struct ir_insn *insn)
 {
 	if (insn->op == IR_ATOMIC) {
-		fit_atomic(l, insn);
+		insn = fit_atomic(l, insn);
 	} else if (insn->op == IR_LOAD) {
 		if (nv50_is_indexed(insn))
 			ir_trim_load(l->fn, insn);
-		fill_results(l, insn, insn->defs);
+		insn = fill_results(l, insn, insn->defs);
 	} else if (insn->srcs > 1) {
 		insn->src[1].group = insn->srcs > 2 ? insn->srcs - 1 : 0;
 		if (insn->space == IR_SHARED)

@@ -53,13 +53,11 @@ static void mask_compare(struct masker *m, struct ir_builder *b, struct ir_insn 
 	const struct ir_operand *other = ir_src(insn, 2);
 	struct ir_operand result = insn->def[0];
 	struct ir_operand mask = other ? ir_reg_new(m->fn, IR_U32) : mask_of(m, result);
-	struct ir_insn twin = *insn;
+	struct ir_insn *twin = ir_clone_into(b, insn, &mask, 1);
 
-	twin.op = IR_SET;
-	twin.def = &mask;
-	twin.sub = 0;
-	twin.srcs -= !!other;
-	ir_clone(b, &twin);
+	twin->op = IR_SET;
+	twin->sub = 0;
+	twin->srcs -= !!other;
 	if (other) {
 		combine(m, b, result, IR_AND + insn->sub, mask, mask_of(m, *other));
 		ir_remove(insn);

@@ -69,7 +69,7 @@ void nv50_merge_load(struct ir_insn *load)
 		ir_commute(reader);
 	reader->src->kind = IR_BANK;
 	reader->src->bank = IR_SHARED_BANK;
-	reader->src->reg = load->src->kind == IR_INDEX ? load->src->reg : 0;
+	reader->src->index = load->src->index;
 	reader->src->imm = load->offset;
 	ir_remove(load);
 }

@@ -78,8 +78,8 @@ static void lower_results(struct ir_function *fn, struct ir_insn *insn)
 
 	flatten(&b, &out, insn->def, insn->defs, true);
 	b = ir_after(fn, insn);
-	insn->def = out.at;
-	insn->defs = use_stack(&b, out.at, out.count, true, insn->op == IR_PARAMS);
+	ir_set_results(fn, insn, out.at,
+		       use_stack(&b, out.at, out.count, true, insn->op == IR_PARAMS));
 }
 
 void nvc0_lower_call(struct ir_function *fn, struct ir_insn *insn)

@@ -138,7 +138,7 @@ static bool simplify_product(struct ir_function *fn, struct ir_insn *insn)
 
 static bool simplify_carried_add(struct ir_function *fn, struct ir_insn *insn)
 {
-	struct ir_operand *carry = ir_carry_out(insn);
+	const struct ir_operand *carry = ir_carry_out(insn);
 	struct ir_operand a = insn->src[0];
 	struct ir_operand b = insn->src[1];
 	bool complements = a.mod || b.mod;

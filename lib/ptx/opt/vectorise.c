@@ -40,20 +40,17 @@ static void widen(struct ir_function *fn, struct ir_insn *first)
 	unsigned int zeroes = ir_min(ir_trailing_zeroes(fn, first->src[0]),
 				     __builtin_ctz(first->offset | 4 * MAX_WORDS));
 	uint32_t count = zeroes > 2 ? ir_min(find_neighbours(first, loads), 1u << (zeroes - 2)) : 1;
-	struct ir_operand *words;
+	struct ir_operand words[MAX_WORDS];
 
 	if (count == 1)
 		return;
 	count &= ~1u;
-	words = ir_new(ir_heap(fn), struct ir_operand, count);
 	for (uint32_t i = 0; i < count; i++) {
 		words[i] = loads[i]->def[0];
-		fn->regs.at[words[i].reg].def = first;
 		if (i)
 			ir_remove(loads[i]);
 	}
-	first->def = words;
-	first->defs = count;
+	ir_set_results(fn, first, words, count);
 }
 
 /* A constant address counts as an offset from zero. */
