@@ -336,17 +336,28 @@ static void find_reach(struct ir_flow *flow, uint32_t count)
 	}
 }
 
-/* Numbers siblings in the order of the blocks, so that a walk of the tree seldom jumps about. */
-static void sort_tree(struct ir_tree *tree, uint32_t count)
+/*
+ * Numbers siblings in the order in which their subtrees end among the blocks, so that a walk of
+ * the tree seldom jumps about. A parent comes before its children.
+ */
+static void sort_tree(struct ir_arena *arena, struct ir_tree *tree, uint32_t count)
 {
-	tree->last[0] = 0;
-	for (uint32_t i = 1; i < count; i++) {
-		uint32_t size = tree->last[i] - tree->first[i] + 1;
-		uint32_t *so_far = &tree->last[tree->parent[i]];
+	uint32_t *end = ir_identity(arena, count);
+	uint32_t *below = ir_new(arena, uint32_t, count);
 
-		tree->first[i] = *so_far + 1;
-		tree->last[i] = tree->first[i];
-		*so_far += size;
+	for (uint32_t i = count; --i;)
+		end[tree->parent[i]] = ir_max(end[tree->parent[i]], end[i]);
+
+	/* At first, a node's number counts from its parent's. */
+	for (uint32_t i = 0; i < count; i++) {
+		for (uint32_t node = i; node && end[node] == i; node = tree->parent[node]) {
+			tree->first[node] = below[tree->parent[node]] + 1;
+			below[tree->parent[node]] += below[node] + 1;
+		}
+	}
+	for (uint32_t i = 1; i < count; i++) {
+		tree->first[i] += tree->first[tree->parent[i]];
+		tree->last[i] = tree->first[i] + below[i];
 	}
 }
 
@@ -362,7 +373,7 @@ void ir_find_dominators(struct ir_function *fn)
 	uint32_t count = fn->blocks.count;
 
 	flow->dominators = ir_dominator_tree(&flow->arena, count, 0, &flow->succs, &flow->preds);
-	sort_tree(&flow->dominators, count);
+	sort_tree(ir_scratch(fn), &flow->dominators, count);
 
 	for (uint32_t i = 0; i < flow->loop_count; i++)
 		flow->loops[i].entry = IR_NO_INDEX;

@@ -20,11 +20,15 @@ void ir_forward(struct ir_forwarding *forwarding, uint32_t reg, struct ir_operan
 	forwarding->to[reg] = to;
 }
 
+static bool is_replaced(const struct ir_forwarding *forwarding, uint32_t reg)
+{
+	return reg < forwarding->count && forwarding->to[reg].group;
+}
+
 static void replace_sources(const struct ir_forwarding *forwarding, struct ir_insn *insn)
 {
 	ir_for_each_src(src, insn) {
-		while (src->kind == IR_REG && src->reg < forwarding->count &&
-		       forwarding->to[src->reg].group) {
+		while (src->kind == IR_REG && is_replaced(forwarding, src->reg)) {
 			struct ir_operand to = forwarding->to[src->reg];
 
 			/* Only predicates are forwarded with a modifier, and it is NOT. */
@@ -37,13 +41,25 @@ static void replace_sources(const struct ir_forwarding *forwarding, struct ir_in
 
 void ir_forward_sources(struct ir_forwarding *forwarding, struct ir_insn *insn)
 {
-	if (insn->op == IR_PHI)
-		ir_push(ir_scratch(forwarding->fn), &forwarding->phis, insn);
 	replace_sources(forwarding, insn);
+	if (insn->op != IR_PHI)
+		return;
+	ir_for_each_src(src, insn) {
+		if (src->kind == IR_REG)
+			ir_push(ir_scratch(forwarding->fn), &forwarding->reads, { insn, src->reg });
+	}
 }
 
 void ir_forward_phis(const struct ir_forwarding *forwarding)
 {
-	for (uint32_t i = 0; forwarding->to && i < forwarding->phis.count; i++)
-		replace_sources(forwarding, forwarding->phis.at[i]);
+	const struct ir_insn *done = NULL;
+
+	for (uint32_t i = 0; forwarding->to && i < forwarding->reads.count; i++) {
+		struct ir_early_read read = forwarding->reads.at[i];
+
+		if (read.phi != done && is_replaced(forwarding, read.reg)) {
+			replace_sources(forwarding, read.phi);
+			done = read.phi;
+		}
+	}
 }

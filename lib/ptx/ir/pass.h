@@ -332,11 +332,17 @@ void ir_pack_components(struct ir_insn *insn);
 
 /* forward.c: replaces registers by other operands, without use lists */
 
+/* It may read a register that is replaced only later. */
+struct ir_early_read {
+	struct ir_insn *phi;
+	uint32_t reg;
+};
+
 struct ir_forwarding {
 	struct ir_function *fn;
 	struct ir_operand *to;		/* NULL until the first replacement */
 	uint32_t count;
-	ir_insns phis;			/* those whose sources have been forwarded */
+	IR_VECTOR(struct ir_early_read) reads;
 };
 
 void ir_forwarding_init(struct ir_forwarding *forwarding, struct ir_function *fn);
