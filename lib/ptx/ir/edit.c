@@ -4,9 +4,12 @@
 
 #include "ir/pass.h"
 
-void ir_restart_regs(struct ir_function *fn)
+void ir_restart_regs(struct ir_function *fn, uint32_t expected)
 {
-	memset(&fn->regs, 0, sizeof(fn->regs));
+	/* With some to spare, so that the next few do not move them all. */
+	uint32_t room = expected + expected / 8;
+
+	fn->regs = (ir_regs){ ir_new(ir_heap(fn), struct ir_reg, room), .capacity = room };
 }
 
 struct ir_builder ir_before(struct ir_function *fn, struct ir_insn *insn)

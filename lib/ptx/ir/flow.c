@@ -104,6 +104,18 @@ static void gather_edges(struct ir_function *fn, const struct ir_loop *loop, boo
 	ir_jump(&b, header);
 }
 
+/* Whether one edge leads to its header from outside, and that is no branch's. */
+static bool has_preheader(const struct ir_flow *flow, const struct ir_loop *loop)
+{
+	uint32_t ways = 0;
+
+	ir_for_each_successor(pred, &flow->preds, loop->header) {
+		if (!ir_loop_holds(loop, *pred))
+			ways += ir_degree(&flow->succs, *pred);
+	}
+	return ways == 1;
+}
+
 /* Whether the edge enters a loop, and will not go through a preheader outside all that it enters. */
 static bool enters_at_side(const struct ir_block *from, const struct ir_block *to)
 {
@@ -146,7 +158,8 @@ void ir_shape_flow(struct ir_function *fn)
 	blocks = fn->blocks.count;
 	for (uint32_t i = 0; i < flow->loop_count; i++) {
 		/* New blocks are numbered past every loop, so the outside goes first. */
-		gather_edges(fn, &flow->loops[i], false);
+		if (!has_preheader(flow, &flow->loops[i]))
+			gather_edges(fn, &flow->loops[i], false);
 		if (flow->loops[i].latch == IR_NO_INDEX)
 			gather_edges(fn, &flow->loops[i], true);
 	}

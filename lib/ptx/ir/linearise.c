@@ -21,36 +21,43 @@ static bool is_placed(const struct ir_block *block)
 	return false;
 }
 
-static struct ir_insn *emit_transfer(struct ir_builder *b, struct ir_block *to)
+/* Makes a JUMP or a BRANCH lead to the block, or stand in for it. */
+static void aim(struct ir_function *fn, struct ir_insn *insn, struct ir_block *to)
 {
-	struct ir_insn *insn;
-
-	if (to->mark)
-		return ir_clone(b, to->last);
-	insn = ir_emit_n(b, IR_JUMP, IR_U32, NULL, 0, NULL, 0);
-	insn->target = to;
-	return insn;
+	if (to->mark) {
+		ir_rewrite_n(fn, insn, to->last->op, to->last->src, to->last->srcs);
+		insn->line = to->last->line;
+		insn->target = to->last->target;
+	} else {
+		ir_rewrite_n(fn, insn, IR_JUMP, NULL, 0);
+		insn->target = to;
+	}
+	insn->type = IR_U32;
 }
 
 static void emit_jumps(struct ir_function *fn, struct ir_block *block, struct ir_block *next)
 {
-	struct ir_builder b = ir_before(fn, block->last);
+	struct ir_insn *spare = block->last;
+	struct ir_builder b = ir_after(fn, spare);
 	struct ir_block *otherwise = block->succ[0];
 
 	if (block->succ[1]) {
-		struct ir_operand taken = block->last->src[0];
+		struct ir_operand taken = spare->src[0];
 		bool invert = block->succ[0] == next && (block->uniform || !block->ordered);
 
-		if (taken.kind == IR_REG)
-			ir_set_guard(emit_transfer(&b, block->succ[invert]),
-				     invert ? ir_not(taken) : taken);
-		else
+		if (taken.kind == IR_REG) {
+			aim(fn, spare, block->succ[invert]);
+			ir_set_guard(spare, invert ? ir_not(taken) : taken);
+			spare = NULL;
+		} else {
 			invert = taken.imm;
+		}
 		otherwise = block->succ[!invert];
 	}
 	if (otherwise != next)
-		emit_transfer(&b, otherwise);
-	ir_remove(block->last);
+		aim(fn, spare ?: ir_emit_n(&b, IR_JUMP, IR_U32, NULL, 0, NULL, 0), otherwise);
+	else if (spare)
+		ir_remove(spare);
 }
 
 /* Most instructions can pop the stack themselves. */

@@ -68,7 +68,7 @@ static void pack_regs(struct packer *p)
 
 	for (uint32_t reg = 0; reg < old.count; reg++)
 		count += p->reg_number[reg];
-	fn->regs = (ir_regs){ ir_new(ir_heap(fn), struct ir_reg, count), .capacity = count };
+	ir_restart_regs(fn, count);
 	for (uint32_t reg = 0; reg < old.count; reg++) {
 		if (p->reg_number[reg]) {
 			p->reg_number[reg] = fn->regs.count;

@@ -262,7 +262,7 @@ static inline struct ir_operand ir_guard(const struct ir_insn *insn)
 
 struct ir_operand ir_reg_of_class(struct ir_function *fn, enum ir_class class);
 /* Numbers new registers from 0 again. The old array stays readable. */
-void ir_restart_regs(struct ir_function *fn);
+void ir_restart_regs(struct ir_function *fn, uint32_t expected);
 struct ir_builder ir_before(struct ir_function *fn, struct ir_insn *insn);
 struct ir_builder ir_after(struct ir_function *fn, struct ir_insn *insn);
 /* Inserts a copy at the builder's position. */

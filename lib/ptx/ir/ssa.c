@@ -50,7 +50,7 @@ struct ssa {
 	ir_indices work;
 	undo_log undo;
 	ir_edges phis;			/* from a block to a variable */
-	uint32_t phi_sources;
+	uint32_t results, phi_sources;
 	uint32_t *queued, *has_phi;	/* by block: the latest such variable, plus 1 */
 };
 
@@ -174,6 +174,7 @@ static void survey_insn(struct ssa *s, const struct ir_insn *insn, uint32_t bloc
 			variable->escapes |= !is_below_first_def(s, variable, block);
 		}
 	}
+	s->results += insn->defs;
 	ir_for_each_def(def, insn) {
 		struct variable *variable = &s->variables[def->kind == IR_REG ? def->reg : 0];
 
@@ -311,7 +312,7 @@ void ir_build_ssa(struct ir_function *fn)
 	plan_phis(&s);
 	add_phis(&s);
 
-	ir_restart_regs(fn);
+	ir_restart_regs(fn, s.results + s.phis.count);
 	order = ir_dominance_order(fn);
 	ir_for_each_block_of(block, &order)
 		rename_block(&s, block);

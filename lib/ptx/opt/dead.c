@@ -7,10 +7,17 @@
 
 enum state { UNUSED, PASSED_OVER, USED };
 
+/* An instruction with a result that nothing had read when the walk came by. */
+struct doubt {
+	struct ir_insn *insn;
+	uint32_t reg;			/* its only result, or IR_NO_INDEX */
+};
+
 struct marker {
 	struct ir_function *fn;
 	uint8_t *regs;			/* enum state */
-	ir_insns revived, doubtful;
+	ir_insns revived;
+	IR_VECTOR(struct doubt) doubts;
 };
 
 static uint32_t used_results(const struct marker *m, const struct ir_insn *insn)
@@ -37,8 +44,12 @@ static void visit(struct marker *m, struct ir_insn *insn)
 {
 	uint32_t used = used_results(m, insn);
 
-	if (used < insn->defs)
-		ir_push(ir_scratch(m->fn), &m->doubtful, insn);
+	if (used < insn->defs) {
+		bool single = insn->defs == 1 && insn->def->kind == IR_REG;
+
+		ir_push(ir_scratch(m->fn), &m->doubts,
+			{ insn, single ? insn->def->reg : IR_NO_INDEX });
+	}
 	if (used || ir_has_effect(insn)) {
 		use_sources(m, insn);
 		return;
@@ -73,6 +84,10 @@ void ir_remove_dead_code(struct ir_function *fn)
 		while (m.revived.count)
 			use_sources(&m, m.revived.at[--m.revived.count]);
 	}
-	for (uint32_t i = 0; i < m.doubtful.count; i++)
-		settle(&m, m.doubtful.at[i]);
+	for (uint32_t i = 0; i < m.doubts.count; i++) {
+		struct doubt doubt = m.doubts.at[i];
+
+		if (doubt.reg == IR_NO_INDEX || m.regs[doubt.reg] != USED)
+			settle(&m, doubt.insn);
+	}
 }

@@ -47,55 +47,102 @@ static bool unite(ra_bundles *bundles, uint32_t a, uint32_t lane, uint32_t b)
 	return true;
 }
 
-/* Whether its words lie side by side already, as an address's do after its first use. */
-static bool is_bundled(ra_bundles *bundles, const struct ir_operand *group, uint32_t size)
+/* The register that an instruction would like its result to be in, or NULL. */
+static const struct ir_operand *partner_of(const struct ra_liveness *live,
+					   const struct ir_insn *insn)
 {
-	uint32_t first, lane;
-	uint32_t root = ra_bundle_of(bundles, group->reg, &first);
-
-	for (uint32_t i = 1; i < group->group; i++) {
-		if (ra_bundle_of(bundles, group[i].reg, &lane) != root || lane != first + i)
-			return false;
-	}
-	return !(first % size);
+	if (insn->op == IR_MOV && ra_is_of_class(live, insn->src) && !insn->src->mod)
+		return insn->src;
+	return (insn->flags & IR_UPDATES) && ra_is_of_class(live, insn->def) ? &insn->src[1] : NULL;
 }
 
-static bool bundle_group(ra_bundles *bundles, struct ir_function *fn,
-			 const struct ir_operand *group)
+static void note_groups(struct ra_liveness *live, struct ir_insn *insn, bool results)
 {
-	uint32_t size = group->group == 3 ? 4 : group->group;
+	const struct ir_operand *list = results ? insn->def : insn->src;
+	uint32_t count = results ? insn->defs : insn->srcs;
+
+	for (uint32_t i = 0; i < count; i++) {
+		struct ra_tie tie;
+
+		if (list[i].group < 2 || !ra_is_of_class(live, &list[i]))
+			continue;
+		tie = (struct ra_tie){
+			.insn = insn, .depth = ir_loop_depth(insn->block),
+			.count = list[i].group, .first = i, .result = results,
+		};
+		for (uint32_t word = 0; word < tie.count; word++)
+			tie.regs[word] = list[i + word].reg;
+		ir_push(ir_scratch(live->fn), &live->groups, tie);
+	}
+}
+
+void ra_note_ties(struct ra_liveness *live, struct ir_insn *insn)
+{
+	const struct ir_operand *partner = partner_of(live, insn);
+
+	if (partner)
+		ir_push(ir_scratch(live->fn), &live->moves, {
+			.regs = { insn->def->reg, partner->reg }, .depth = ir_loop_depth(insn->block),
+		});
+	note_groups(live, insn, false);
+	note_groups(live, insn, true);
+}
+
+static uint32_t lanes_for(const struct ra_tie *group)
+{
+	return group->count == 3 ? 4 : group->count;
+}
+
+/* Whether its words lie side by side already, as an address's do after its first use. */
+static bool is_bundled(ra_bundles *bundles, const struct ra_tie *group)
+{
+	uint32_t first, lane;
+	uint32_t root = ra_bundle_of(bundles, group->regs[0], &first);
+
+	for (uint32_t i = 1; i < group->count; i++) {
+		if (ra_bundle_of(bundles, group->regs[i], &lane) != root || lane != first + i)
+			return false;
+	}
+	return !(first % lanes_for(group));
+}
+
+static bool bundle_group(ra_bundles *bundles, struct ir_function *fn, const struct ra_tie *group)
+{
+	uint32_t size = lanes_for(group);
 	uint32_t frame = bundles->count;
 
-	if (is_bundled(bundles, group, size))
+	if (is_bundled(bundles, group))
 		return true;
 	ir_push(ir_scratch(fn), bundles, {
 		.lanes = ir_new(ir_scratch(fn), struct ra_set, size), .parent = frame, .size = size,
 	});
-	for (uint32_t i = 0; i < group->group; i++) {
-		if (!unite(bundles, frame, i, group[i].reg))
+	for (uint32_t i = 0; i < group->count; i++) {
+		if (!unite(bundles, frame, i, group->regs[i]))
 			return false;
 	}
 	return true;
 }
 
-static bool is_too_tight(const struct ir_function *fn, const struct ir_operand *group,
+static bool is_too_tight(const struct ir_function *fn, const struct ra_tie *group,
 			 enum ra_slack slack)
 {
 	uint32_t pinned = 0;
 
-	for (uint32_t i = 0; i < group->group; i++)
-		pinned += fn->regs.at[group[i].reg].pinned;
-	if (pinned == group->group)
+	for (uint32_t i = 0; i < group->count; i++)
+		pinned += fn->regs.at[group->regs[i]].pinned;
+	if (pinned == group->count)
 		return false;
 	if (pinned)
 		return slack >= RA_LOOSE_SPILLS;
-	return slack >= (group->group > 2 ? RA_LOOSE_QUADS : RA_LOOSE_PAIRS);
+	return slack >= (group->count > 2 ? RA_LOOSE_QUADS : RA_LOOSE_PAIRS);
 }
 
 /* Gives the group registers of its own. If all are new, they can always be bundled. */
-static void isolate_group(struct ir_function *fn, struct ir_insn *insn, struct ir_operand *group,
-			  bool result, bool all)
+static void isolate_group(struct ir_function *fn, const struct ra_tie *tie, bool all)
 {
+	struct ir_insn *insn = tie->insn;
+	bool result = tie->result;
+	struct ir_operand *group = result ? &insn->def[tie->first] : &insn->src[tie->first];
 	struct ir_builder b = result ? ir_after(fn, insn) : ir_before(fn, insn);
 
 	for (uint32_t i = 0; i < group->group; i++) {
@@ -111,52 +158,16 @@ static void isolate_group(struct ir_function *fn, struct ir_insn *insn, struct i
 	}
 }
 
-static bool bundle_operands(ra_bundles *bundles, struct ir_function *fn, struct ir_insn *insn,
-			    bool results, enum ra_slack slack)
+/* The places in a list of ties: those in the deepest loops first, and otherwise in order. */
+static uint32_t *order_ties(const struct ra_liveness *live, const ra_ties *ties)
 {
-	struct ir_operand *list = results ? insn->def : insn->src;
-	uint32_t count = results ? insn->defs : insn->srcs;
-	bool all = true;
+	struct ir_arena *arena = ir_scratch(live->fn);
+	const struct ir_flow *flow = live->fn->flow;
+	ir_edges ranks = { ir_new(arena, struct ir_edge, ties->count), ties->count, ties->count };
 
-	for (uint32_t i = 0; i < count; i++) {
-		if (list[i].kind != IR_REG || list[i].group < 2)
-			continue;
-		if (is_too_tight(fn, &list[i], slack))
-			isolate_group(fn, insn, &list[i], results, false);
-		else if (!bundle_group(bundles, fn, &list[i]))
-			isolate_group(fn, insn, &list[i], results, true);
-		else
-			continue;
-		all = false;
-	}
-	return all;
-}
-
-/* The register that an instruction would like its result to be in, or NULL. */
-static const struct ir_operand *partner_of(const struct ra_liveness *live,
-					   const struct ir_insn *insn)
-{
-	if (insn->op == IR_MOV && ra_is_of_class(live, insn->src) && !insn->src->mod)
-		return insn->src;
-	return (insn->flags & IR_UPDATES) && ra_is_of_class(live, insn->def) ? &insn->src[1] : NULL;
-}
-
-/* The blocks in the deepest loops first, and otherwise in order. */
-static ir_blocks blocks_by_depth(struct ir_function *fn)
-{
-	uint32_t loops = fn->flow->loop_count;
-	ir_blocks sorted = {};
-	ir_edges edges = {};
-	uint32_t *order;
-
-	if (!loops)
-		return fn->blocks;
-	for (uint32_t i = 0; i < fn->blocks.count; i++)
-		ir_push(ir_scratch(fn), &edges, { loops - ir_depth_at(fn->flow, i), i });
-	order = ir_graph_new(ir_scratch(fn), loops + 1, &edges, false).to;
-	for (uint32_t i = 0; i < edges.count; i++)
-		ir_push(ir_scratch(fn), &sorted, fn->blocks.at[order[i]]);
-	return sorted;
+	for (uint32_t i = 0; i < ties->count; i++)
+		ranks.at[i] = (struct ir_edge){ flow->loop_count - ties->at[i].depth, i };
+	return ir_graph_new(arena, flow->loop_count + 1, &ranks, false).to;
 }
 
 static bool is_in_group(ra_bundles *bundles, uint32_t reg)
@@ -166,43 +177,47 @@ static bool is_in_group(ra_bundles *bundles, uint32_t reg)
 	return bundles->at[ra_bundle_of(bundles, reg, &lane)].size > 1;
 }
 
-static void bundle_moves(ra_bundles *bundles, const ir_edges *moves, enum ra_slack slack)
+static bool bundle_groups(ra_bundles *bundles, const struct ra_liveness *live, enum ra_slack slack)
 {
-	for (uint32_t i = 0; i < moves->count && slack != RA_NO_BUNDLED_MOVES; i++) {
-		struct ir_edge move = moves->at[i];
+	const uint32_t *order = order_ties(live, &live->groups);
+	bool all = true;
+
+	for (uint32_t i = 0; i < live->groups.count; i++) {
+		const struct ra_tie *group = &live->groups.at[order[i]];
+		bool too_tight = is_too_tight(live->fn, group, slack);
+
+		if (too_tight || !bundle_group(bundles, live->fn, group)) {
+			isolate_group(live->fn, group, !too_tight);
+			all = false;
+		}
+	}
+	return all;
+}
+
+static void bundle_moves(ra_bundles *bundles, const struct ra_liveness *live, enum ra_slack slack)
+{
+	const uint32_t *order = order_ties(live, &live->moves);
+
+	for (uint32_t i = 0; i < live->moves.count; i++) {
+		const uint32_t *regs = live->moves.at[order[i]].regs;
 
 		if (slack == RA_TIGHT ||
-		    (!is_in_group(bundles, move.from) && !is_in_group(bundles, move.to)))
-			unite(bundles, move.to, 0, move.from);
+		    (!is_in_group(bundles, regs[0]) && !is_in_group(bundles, regs[1])))
+			unite(bundles, regs[0], 0, regs[1]);
 	}
 }
 
 bool ra_bundle(ra_bundles *bundles, const struct ra_liveness *live, enum ra_slack slack)
 {
-	struct ir_function *fn = live->fn;
-	ir_blocks order = blocks_by_depth(fn);
-	ir_edges moves = {};
-	bool all = true;
-
-	bundles->at = ir_new(ir_scratch(fn), struct ra_bundle, live->regs);
+	bundles->at = ir_new(ir_scratch(live->fn), struct ra_bundle, live->regs);
 	bundles->count = live->regs;
 	bundles->capacity = live->regs;
 	for (uint32_t reg = 0; reg < live->regs; reg++)
 		bundles->at[reg] = (struct ra_bundle){ &live->sets[reg], .parent = reg, .size = 1 };
 
-	ir_for_each_block_of(block, &order) {
-		ir_for_each_insn(insn, block) {
-			const struct ir_operand *partner = partner_of(live, insn);
-
-			if (partner)
-				ir_push(ir_scratch(fn), &moves, { partner->reg, insn->def->reg });
-			if (live->class != IR_CLASS_32)
-				continue;
-			all &= bundle_operands(bundles, fn, insn, false, slack);
-			all &= bundle_operands(bundles, fn, insn, true, slack);
-		}
-	}
-	if (all)
-		bundle_moves(bundles, &moves, slack);
-	return all;
+	if (!bundle_groups(bundles, live, slack))
+		return false;
+	if (slack != RA_NO_BUNDLED_MOVES)
+		bundle_moves(bundles, live, slack);
+	return true;
 }

@@ -37,6 +37,8 @@ static void note(struct walker *w, const struct ir_operand *operand, uint32_t po
 /* Returns the position after it. */
 static uint32_t note_insn(struct walker *w, struct ir_insn *insn, uint32_t position)
 {
+	if (!ir_is_ssa(w->live->fn))
+		ra_note_ties(w->live, insn);
 	ir_for_each_src(src, insn)
 		note(w, src, position);
 	if (insn->op == IR_CALL) {

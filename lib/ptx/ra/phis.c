@@ -10,7 +10,6 @@ struct wish {
 struct survey {
 	IR_VECTOR(struct wish) wishes;
 	ir_edges ranks;			/* from a rank to a wish */
-	ir_blocks joins;		/* those with phis */
 	bool has_class[IR_CLASS_PRED + 1];
 };
 
@@ -39,8 +38,6 @@ static void survey_block(struct ir_function *fn, struct survey *s, struct ir_blo
 		ir_for_each_phi(phi, block)
 			phi->op = IR_MOV;
 	}
-	if (block->first->op == IR_PHI)
-		ir_push(ir_scratch(fn), &s->joins, block);
 	for (unsigned int edge = 0; edge < 2 && block->succ[edge]; edge++) {
 		if (block->succ[edge]->preds.count > 1)
 			survey_edge(fn, s, block, edge);
@@ -106,33 +103,55 @@ static void rename_operand(struct ir_function *fn, struct ir_operand *operand, u
 	operand->reg = renamed[root] - 1;
 }
 
-void ra_remove_phis(struct ir_function *fn)
+static bool is_settled(const struct ir_insn *phi)
 {
-	uint32_t *shared = ir_identity(ir_scratch(fn), fn->regs.count);
+	ir_for_each_src(src, phi) {
+		if (!ir_same_operand(*src, phi->def[0]))
+			return false;
+	}
+	return true;
+}
+
+/* Drops the phis that need no move, and returns the blocks that have others. */
+static ir_blocks rename_all(struct ir_function *fn, uint32_t *shared)
+{
 	uint32_t *renamed = ir_new(ir_scratch(fn), uint32_t, fn->regs.count);
 	const struct ir_reg *old = fn->regs.at;
-	uint32_t blocks = fn->blocks.count;
-	struct ir_copier copier;
-	struct survey s = {};
+	ir_blocks joins = {};
 
-	for (uint32_t i = blocks; i--;)
-		survey_block(fn, &s, ir_step_back(fn, i));
-	coalesce(fn, &s, shared, IR_CLASS_32);
-	coalesce(fn, &s, shared, IR_CLASS_PRED);
-
-	ir_restart_regs(fn);
+	ir_restart_regs(fn, 0);
 	ir_for_each_block(block, fn) {
 		ir_for_each_insn(insn, block) {
 			ir_for_each_src(src, insn)
 				rename_operand(fn, src, shared, old, renamed);
 			ir_for_each_def(def, insn)
 				rename_operand(fn, def, shared, old, renamed);
+			if (insn->op == IR_PHI && is_settled(insn))
+				ir_remove(insn);
 		}
+		if (block->first->op == IR_PHI)
+			ir_push(ir_scratch(fn), &joins, block);
 	}
+	return joins;
+}
+
+void ra_remove_phis(struct ir_function *fn)
+{
+	uint32_t *shared = ir_identity(ir_scratch(fn), fn->regs.count);
+	uint32_t blocks = fn->blocks.count;
+	struct ir_copier copier;
+	struct survey s = {};
+	ir_blocks joins;
+
+	for (uint32_t i = blocks; i--;)
+		survey_block(fn, &s, ir_step_back(fn, i));
+	coalesce(fn, &s, shared, IR_CLASS_32);
+	coalesce(fn, &s, shared, IR_CLASS_PRED);
+	joins = rename_all(fn, shared);
+	fn->form = IR_FORM_VARIABLES;
 
 	ir_copier_init(&copier, fn);
-	fn->form = IR_FORM_VARIABLES;
-	ir_for_each_block_of(block, &s.joins) {
+	ir_for_each_block_of(block, &joins) {
 		for (uint32_t slot = 0; slot < block->preds.count; slot++)
 			emit_moves(&copier, block, slot);
 		ir_for_each_phi(phi, block)

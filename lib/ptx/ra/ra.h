@@ -29,6 +29,17 @@ struct ra_set {
 void ra_set_merge(struct ra_set *into, struct ra_set *from);
 bool ra_sets_overlap(struct ra_set *a, struct ra_set *b);
 
+/* A group's words, or a move's result and source. */
+struct ra_tie {
+	struct ir_insn *insn;
+	uint32_t regs[4];
+	uint32_t depth;			/* in loops */
+	uint8_t count, first;		/* of a group, among the results or the sources */
+	bool result;
+};
+
+typedef IR_VECTOR(struct ra_tie) ra_ties;
+
 struct ra_liveness {
 	struct ir_function *fn;
 	enum ir_class class;
@@ -37,6 +48,7 @@ struct ra_liveness {
 	struct ir_graph accesses;	/* from a register to its positions, in order */
 	uint32_t *block_at;		/* its index, by position / 2 */
 	ir_indices calls;		/* where scratch registers are overwritten */
+	ra_ties groups, moves;		/* once there are no phis */
 };
 
 void ra_find_liveness(struct ra_liveness *live, struct ir_function *fn, enum ir_class class);
@@ -81,6 +93,8 @@ enum ra_slack {
 	RA_NO_BUNDLED_MOVES,
 };
 
+/* For ra_find_liveness(), whose walk then serves ra_bundle() too. */
+void ra_note_ties(struct ra_liveness *live, struct ir_insn *insn);
 /* Returns false if it had to add moves, which makes the liveness stale. */
 bool ra_bundle(ra_bundles *bundles, const struct ra_liveness *live, enum ra_slack slack);
 /* Finds the root bundle of a register, and its lane there. */
