@@ -132,7 +132,6 @@ static void split_entries(struct ir_function *fn)
 				ir_split_edge(fn, block, edge);
 		}
 	}
-	ir_analyse_flow(fn);
 }
 
 /* Two loops that start at the same instruction stay two if they have a label each. */
@@ -152,10 +151,10 @@ void ir_shape_flow(struct ir_function *fn)
 	merged = merge_returns(fn);
 	if (ir_thread_jumps(fn, is_mere_label) || merged)
 		ir_join_blocks(fn);
-	if (flow->irreducible)
-		split_entries(fn);
 
 	blocks = fn->blocks.count;
+	if (flow->irreducible)
+		split_entries(fn);
 	for (uint32_t i = 0; i < flow->loop_count; i++) {
 		/* New blocks are numbered past every loop, so the outside goes first. */
 		if (!has_preheader(flow, &flow->loops[i]))

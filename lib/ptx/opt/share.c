@@ -13,13 +13,19 @@ struct entry {
 	uint32_t index;			/* its place in the walk */
 };
 
+struct table {
+	struct entry *entries;
+	uint32_t mask, count;
+	uint32_t since;			/* entries with an index up to this one count as free */
+};
+
 struct sharer {
+	struct ir_function *fn;
 	struct ir_forwarding forwarding;
 	struct entry *first_user;	/* by register */
-	struct entry *table;
-	uint32_t mask, count;
-	uint32_t index;			/* of the current instruction */
-	uint32_t last_store;		/* index of the latest instruction that may change memory */
+	struct table values;
+	struct table loads;		/* in this block, since memory may last have changed */
+	uint32_t index;			/* of the current instruction, from 1 */
 };
 
 /* Products and sums wrap the same way whatever their sign. */
@@ -74,28 +80,48 @@ static bool can_serve(const struct sharer *s, const struct entry *first,
 {
 	if (ir_def_type(insn, 0) == IR_PRED && s->index - first->index > PREDICATE_REACH)
 		return false;
-	if (insn->op == IR_LOAD && insn->space != IR_CONSTANT)
-		return first->insn->block == insn->block && first->index >= s->last_store;
-	return ir_dominates(s->forwarding.fn, first->insn->block, insn->block);
+	return ir_dominates(s->fn, first->insn->block, insn->block);
 }
 
-static bool suits(const struct entry *entry, const struct ir_insn *insn, uint32_t hash)
+static bool is_free(const struct table *table, const struct entry *entry)
 {
-	return !entry->insn || (insn && entry->hash == hash && same_insn(entry->insn, insn));
+	return entry->index <= table->since;
 }
 
-static struct entry *find_entry(const struct sharer *s, const struct ir_insn *insn, uint32_t hash)
+static bool suits(const struct table *table, const struct entry *entry, const struct ir_insn *insn,
+		  uint32_t hash)
+{
+	return is_free(table, entry) ||
+	       (insn && entry->hash == hash && same_insn(entry->insn, insn));
+}
+
+static struct entry *find_entry(const struct table *table, const struct ir_insn *insn,
+				uint32_t hash)
 {
 	for (uint32_t slot = hash;; slot++) {
-		struct entry *entry = &s->table[slot & s->mask];
+		struct entry *entry = &table->entries[slot & table->mask];
 
-		if (suits(entry, insn, hash))
+		if (suits(table, entry, insn, hash))
 			return entry;
 	}
 }
 
-/* Most instructions find room with their latest source, which is cached, unlike a large table. */
-static struct entry *entry_for(struct sharer *s, const struct ir_insn *insn, uint32_t hash)
+static void grow_table(struct table *table, struct ir_arena *arena)
+{
+	uint32_t old_size = table->entries ? table->mask + 1 : 0;
+	const struct entry *old = table->entries;
+
+	table->mask = ir_max(4 * old_size, FIRST_TABLE_SIZE) - 1;
+	table->entries = ir_new(arena, struct entry, table->mask + 1);
+	for (uint32_t i = 0; i < old_size; i++) {
+		if (!is_free(table, &old[i]))
+			*find_entry(table, NULL, old[i].hash) = old[i];
+	}
+}
+
+/* Most values find room with their latest source, which is cached, unlike a large table. */
+static struct entry *entry_for(struct sharer *s, struct table *table, const struct ir_insn *insn,
+			       uint32_t hash)
 {
 	struct entry *entry = s->first_user;
 
@@ -103,24 +129,20 @@ static struct entry *entry_for(struct sharer *s, const struct ir_insn *insn, uin
 		if (src->kind == IR_REG && &s->first_user[src->reg] > entry)
 			entry = &s->first_user[src->reg];
 	}
-	if (suits(entry, insn, hash))
+	if (table == &s->values && suits(table, entry, insn, hash))
 		return entry;
-	entry = find_entry(s, insn, hash);
-	s->count += !entry->insn;
+
+	if (table->count >= table->mask / 2)
+		grow_table(table, ir_scratch(s->fn));
+	entry = find_entry(table, insn, hash);
+	table->count += is_free(table, entry);
 	return entry;
 }
 
-static void grow_table(struct sharer *s, struct ir_arena *arena)
+static void forget_loads(struct sharer *s)
 {
-	uint32_t old_size = s->table ? s->mask + 1 : 0;
-	const struct entry *old = s->table;
-
-	s->mask = ir_max(4 * old_size, FIRST_TABLE_SIZE) - 1;
-	s->table = ir_new(arena, struct entry, s->mask + 1);
-	for (uint32_t i = 0; i < old_size; i++) {
-		if (old[i].insn)
-			*find_entry(s, NULL, old[i].hash) = old[i];
-	}
+	s->loads.since = s->index;
+	s->loads.count = 0;
 }
 
 static void give_way(struct sharer *s, struct ir_insn *insn, const struct ir_insn *first)
@@ -153,12 +175,13 @@ static bool reader_is_shared(struct sharer *s, struct ir_insn *insn, const struc
 static void share_insn(struct sharer *s, struct ir_insn *insn)
 {
 	struct ir_operand *src = insn->src;
+	struct table *table;
 	struct entry *entry;
 	uint32_t hash;
 
 	ir_forward_sources(&s->forwarding, insn);
 	if (ir_has_effect(insn)) {
-		s->last_store = s->index;
+		forget_loads(s);
 		return;
 	}
 	if (!ir_is_pure(insn) && insn->op != IR_LOAD)
@@ -168,8 +191,9 @@ static void share_insn(struct sharer *s, struct ir_insn *insn)
 		ir_commute(insn);
 
 	hash = hash_insn(insn);
-	entry = entry_for(s, insn, hash);
-	if (entry->insn && can_serve(s, entry, insn) &&
+	table = insn->op == IR_LOAD && insn->space != IR_CONSTANT ? &s->loads : &s->values;
+	entry = entry_for(s, table, insn, hash);
+	if (!is_free(table, entry) && can_serve(s, entry, insn) &&
 	    (!ir_carry_out(insn) || reader_is_shared(s, insn, entry)))
 		give_way(s, insn, entry->insn);
 	else
@@ -179,16 +203,16 @@ static void share_insn(struct sharer *s, struct ir_insn *insn)
 bool ir_share_expressions(struct ir_function *fn)
 {
 	ir_blocks order = ir_dominance_order(fn);
-	struct sharer s = { .first_user = ir_new(ir_scratch(fn), struct entry, fn->regs.count + 1) };
+	struct sharer s = {
+		.fn = fn, .first_user = ir_new(ir_scratch(fn), struct entry, fn->regs.count + 1),
+	};
 
-	grow_table(&s, ir_scratch(fn));
 	ir_forwarding_init(&s.forwarding, fn);
 	ir_for_each_block_of(block, &order) {
+		forget_loads(&s);
 		ir_for_each_insn(insn, block) {
 			s.index++;
 			share_insn(&s, insn);
-			if (s.count > s.mask / 2)
-				grow_table(&s, ir_scratch(fn));
 		}
 	}
 	ir_forward_phis(&s.forwarding);
