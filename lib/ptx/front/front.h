@@ -228,7 +228,7 @@ struct ptx_module {
 	struct ir_context *ctx;
 	const struct ptx_options *options;
 	const struct ptx_family *family;
-	struct ir_arena statements;	/* and their operands, until they are lowered */
+	struct ir_arena statements;	/* with operands, labels and registers, until lowered */
 	enum ptx_status failure;	/* if not PTX_OK, what an IR_INVALID stands for */
 
 	unsigned int version;		/* 10 * major + minor */

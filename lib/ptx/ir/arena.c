@@ -99,7 +99,7 @@ static void *take_from_new_chunk(struct ir_arena *arena, size_t bytes)
 	return chunk->data;
 }
 
-static void *take_memory(struct ir_arena *arena, size_t count, size_t size)
+void *ir_alloc_raw(struct ir_arena *arena, size_t count, size_t size)
 {
 	size_t bytes;
 	char *memory;
@@ -119,7 +119,7 @@ static void *take_memory(struct ir_arena *arena, size_t count, size_t size)
 
 void *ir_alloc(struct ir_arena *arena, size_t count, size_t size)
 {
-	void *memory = take_memory(arena, count, size);
+	void *memory = ir_alloc_raw(arena, count, size);
 
 	return memset(memory, 0, count * size);
 }
@@ -164,7 +164,7 @@ void *ir_grow(struct ir_arena *arena, void *items, uint32_t *capacity, size_t si
 
 	if (wanted < old)
 		ir_out_of_memory(arena->ctx);
-	grown = take_memory(arena, wanted, size);
+	grown = ir_alloc_raw(arena, wanted, size);
 	if (old)
 		memcpy(grown, items, old * size);
 	*capacity = wanted;

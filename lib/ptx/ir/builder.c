@@ -149,6 +149,7 @@ static struct ir_insn *add_insn(struct ir_builder *b, const struct ir_insn *mode
 	if (!b->before && is_finished(b->block) && b->fn->form != IR_FORM_LINEAR)
 		b->block = ir_block_new(b->fn);
 	ir_insert(b->block, b->before, insn);
+	b->fn->made++;
 	b->last = insn;
 	return insn;
 }

@@ -309,12 +309,12 @@ static void place_edges(struct sketch *s, const uint32_t *place)
 {
 	struct ir_flow *flow = s->fn->flow;
 	uint32_t count = s->fn->blocks.count;
-	ir_edges edges = { .at = ir_new(&s->arena, struct ir_edge, 2 * (size_t)count) };
+	ir_edges edges;
 
+	ir_reserve(&s->arena, &edges, 2 * count);
 	for (uint32_t i = 0; i < count; i++) {
 		for_each_edge(edge, &s->nodes[i])
-			edges.at[edges.count++] =
-				(struct ir_edge){ place[i], place[s->nodes[i].succ[edge]] };
+			ir_push(&s->arena, &edges, { place[i], place[s->nodes[i].succ[edge]] });
 	}
 	flow->succs = ir_graph_new(&flow->arena, count, &edges, false);
 	flow->preds = ir_graph_new(&flow->arena, count, &edges, true);

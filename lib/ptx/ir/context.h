@@ -75,6 +75,8 @@ static inline void ir_count_memory(struct ir_context *ctx, size_t bytes)
 
 /* Zeroed memory, never NULL. */
 void *ir_alloc(struct ir_arena *arena, size_t count, size_t size);
+/* The same, but not zeroed. */
+void *ir_alloc_raw(struct ir_arena *arena, size_t count, size_t size);
 /* Its memory goes back to the context, for any arena to use. */
 void ir_arena_reset(struct ir_arena *arena);
 /* For ir_context_release(): frees the memory of every arena. */
@@ -87,6 +89,14 @@ char *ir_strndup(struct ir_arena *arena, const char *string, size_t length);
 #define IR_VECTOR(type) struct { type *at; uint32_t count, capacity; }
 
 void *ir_grow(struct ir_arena *arena, void *items, uint32_t *capacity, size_t size);
+
+/* Empties a vector, and gives it room for so many items. */
+#define ir_reserve(arena, vector, room) do {						\
+	__auto_type r_ = (vector);							\
+	r_->count = 0;									\
+	r_->capacity = (room);								\
+	r_->at = ir_alloc_raw(arena, r_->capacity, sizeof(*r_->at));			\
+} while (0)
 
 #define ir_push(arena, vector, ...) do {						\
 	__auto_type v_ = (vector);							\

@@ -7,9 +7,7 @@
 void ir_restart_regs(struct ir_function *fn, uint32_t expected)
 {
 	/* With some to spare, so that the next few do not move them all. */
-	uint32_t room = expected + expected / 8;
-
-	fn->regs = (ir_regs){ ir_new(ir_heap(fn), struct ir_reg, room), .capacity = room };
+	ir_reserve(ir_heap(fn), &fn->regs, expected + expected / 8);
 }
 
 struct ir_builder ir_before(struct ir_function *fn, struct ir_insn *insn)

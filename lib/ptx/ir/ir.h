@@ -341,6 +341,7 @@ struct ir_function {
 	uint32_t index;
 	uint32_t frame_size, argument_size;
 	uint32_t register_limit;
+	uint32_t made, kept;		/* instructions in the heap, and those last found in use */
 	uint16_t *literal_at;		/* a hash table of places among the literals, plus 1 */
 	uint8_t form;			/* enum ir_form */
 	bool has_updates;		/* see IR_UPDATES */

@@ -175,13 +175,13 @@ static void add_end(const struct ir_function *fn, uint32_t end, ir_edges *edges,
 {
 	uint32_t next = edges->count;
 
-	edges->at[edges->count++] = (struct ir_edge){ fn->blocks.count, end };
+	ir_push(ir_scratch(fn), edges, { fn->blocks.count, end });
 	for (; next < edges->count; next++) {
 		uint32_t index = edges->at[next].to;
 
 		if (!reached[index] && !fn->flow->leaving[index]) {
 			ir_for_each_successor(pred, &fn->flow->preds, index)
-				edges->at[edges->count++] = (struct ir_edge){ index, *pred };
+				ir_push(ir_scratch(fn), edges, { index, *pred });
 		}
 		reached[index] = true;
 	}
@@ -193,9 +193,10 @@ static struct ir_tree find_post_dominators(struct ir_function *fn)
 	struct ir_arena *arena = ir_scratch(fn);
 	uint32_t count = fn->blocks.count;
 	bool *reached = ir_new(arena, bool, count);
-	ir_edges edges = { .at = ir_new(arena, struct ir_edge, 3 * (size_t)count) };
 	struct ir_graph backwards, forwards;
+	ir_edges edges;
 
+	ir_reserve(arena, &edges, 2 * count);
 	for (uint32_t i = 0; i < count; i++) {
 		if (!goes_on(flow, i))
 			add_end(fn, i, &edges, reached);

@@ -5,6 +5,8 @@
  */
 #include "ir/pass.h"
 
+#define LEAST_GAIN 4	/* one instruction in so many is dead */
+
 struct packer {
 	struct ir_function *fn;
 	struct ir_block *blocks;
@@ -87,12 +89,15 @@ static void pack_regs(struct packer *p)
 
 void ir_pack(struct ir_function *fn)
 {
-	struct packer p = {
-		.fn = fn, .reg_number = ir_new(ir_scratch(fn), uint32_t, fn->regs.count),
-	};
+	struct packer p = { .fn = fn };
 	struct ir_arena old = fn->heap;
 
+	/* Both copies exist for a while, so there must be enough to gain. */
+	if (fn->made - fn->kept < fn->made / LEAST_GAIN)
+		return;
+	p.reg_number = ir_new(ir_scratch(fn), uint32_t, fn->regs.count);
 	fn->heap = (struct ir_arena){ .ctx = old.ctx };
+	fn->made = 0;
 	pack_blocks(&p);
 	ir_for_each_block(block, fn)
 		pack_insns(&p, block);

@@ -46,7 +46,7 @@ struct ir_function *lower_routine(struct ptx_lowering *l, const char *name, stru
 static void new_values(struct ptx_lowering *l, struct ptx_symbol *symbol, unsigned int count,
 		       enum ir_type type)
 {
-	symbol->values = ir_new(&l->m->ctx->arena, struct ir_operand, count);
+	symbol->values = ir_new(&l->m->statements, struct ir_operand, count);
 	for (unsigned int i = 0; i < count; i++)
 		symbol->values[i] = lower_variable(l, type);
 }
@@ -249,6 +249,18 @@ static void declare_variable(struct ptx_module *m, struct ptx_symbol *symbol)
 	}
 }
 
+/* The cubin needs those in initialisers after the statements are gone. */
+static void keep_labels(struct ptx_module *m, struct ptx_contents *contents)
+{
+	for (uint32_t i = 0; contents && i < contents->pointers.count; i++) {
+		struct ptx_symbol **target = &contents->pointers.at[i]->symbol;
+
+		if ((*target)->kind == PTX_LABEL)
+			*target = memcpy(ir_new(&m->ctx->arena, struct ptx_symbol, 1), *target,
+					 sizeof(**target));
+	}
+}
+
 void ptx_lower(struct ptx_module *m)
 {
 	for (uint32_t i = 0; i < m->functions.count; i++)
@@ -258,4 +270,6 @@ void ptx_lower(struct ptx_module *m)
 	for (uint32_t i = 0; i < m->functions.count; i++)
 		if (m->functions.at[i]->defined)
 			lower_function(m, m->functions.at[i]);
+	for (uint32_t i = 0; i < m->variables.count; i++)
+		keep_labels(m, m->variables.at[i]->contents);
 }

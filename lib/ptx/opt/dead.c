@@ -44,6 +44,7 @@ static void visit(struct marker *m, struct ir_insn *insn)
 {
 	uint32_t used = used_results(m, insn);
 
+	m->fn->kept++;
 	if (used < insn->defs) {
 		bool single = insn->defs == 1 && insn->def->kind == IR_REG;
 
@@ -64,6 +65,7 @@ static void settle(struct marker *m, struct ir_insn *insn)
 {
 	if (!used_results(m, insn) && !ir_has_effect(insn)) {
 		ir_remove(insn);
+		m->fn->kept--;
 		return;
 	}
 	/* A group is written whole. */
@@ -77,6 +79,7 @@ void ir_remove_dead_code(struct ir_function *fn)
 {
 	struct marker m = { .fn = fn, .regs = ir_new(ir_scratch(fn), uint8_t, fn->regs.count) };
 
+	fn->kept = 0;
 	for (uint32_t i = fn->blocks.count; i--;) {
 		for (struct ir_insn *insn = ir_step_back(fn, i)->last; insn; insn = ir_prev(insn))
 			visit(&m, insn);

@@ -163,10 +163,11 @@ static uint32_t *order_ties(const struct ra_liveness *live, const ra_ties *ties)
 {
 	struct ir_arena *arena = ir_scratch(live->fn);
 	const struct ir_flow *flow = live->fn->flow;
-	ir_edges ranks = { ir_new(arena, struct ir_edge, ties->count), ties->count, ties->count };
+	ir_edges ranks;
 
+	ir_reserve(arena, &ranks, ties->count);
 	for (uint32_t i = 0; i < ties->count; i++)
-		ranks.at[i] = (struct ir_edge){ flow->loop_count - ties->at[i].depth, i };
+		ir_push(arena, &ranks, { flow->loop_count - ties->at[i].depth, i });
 	return ir_graph_new(arena, flow->loop_count + 1, &ranks, false).to;
 }
 

@@ -9,6 +9,7 @@
 #define STEPS_PER_POSITION 8
 #define STEPS_FOR_FREE 200000
 #define STEPS_PER_REGISTER 4
+#define USUAL_OPERANDS 3
 
 /* Each flag holds the latest register that it is true of, plus 1. */
 struct block_state {
@@ -203,6 +204,7 @@ void ra_find_liveness(struct ra_liveness *live, struct ir_function *fn, enum ir_
 
 	*live = (struct ra_liveness){ .fn = fn, .class = class, .regs = fn->regs.count };
 	w.blocks = ir_new(&w.work_arena, struct block_state, fn->blocks.count);
+	ir_reserve(&w.work_arena, &w.accesses, USUAL_OPERANDS * fn->kept);
 	ir_for_each_block(block, fn)
 		note_block(&w, block);
 	live->accesses = ir_graph_new(arena, live->regs, &w.accesses, false);
