@@ -4,12 +4,6 @@
 
 #include "ir/pass.h"
 
-void ir_restart_regs(struct ir_function *fn, uint32_t expected)
-{
-	/* With some to spare, so that the next few do not move them all. */
-	ir_reserve(ir_heap(fn), &fn->regs, expected + expected / 8);
-}
-
 struct ir_builder ir_before(struct ir_function *fn, struct ir_insn *insn)
 {
 	return (struct ir_builder){

@@ -337,6 +337,7 @@ struct ir_function {
 	struct ir_arena heap;
 	ir_blocks blocks;
 	ir_regs regs;
+	struct ir_arena reg_heap;	/* holds regs alone, so that growing leaves nothing behind */
 	struct ir_flow *flow;
 	uint32_t index;
 	uint32_t frame_size, argument_size;

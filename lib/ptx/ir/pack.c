@@ -65,18 +65,19 @@ static void renumber(const struct packer *p, struct ir_operand *operand)
 static void pack_regs(struct packer *p)
 {
 	struct ir_function *fn = p->fn;
-	ir_regs old = fn->regs;
+	struct ir_old_regs old;
 	uint32_t count = 0;
 
-	for (uint32_t reg = 0; reg < old.count; reg++)
+	for (uint32_t reg = 0; reg < fn->regs.count; reg++)
 		count += p->reg_number[reg];
-	ir_restart_regs(fn, count);
+	old = ir_restart_regs(fn, count);
 	for (uint32_t reg = 0; reg < old.count; reg++) {
 		if (p->reg_number[reg]) {
 			p->reg_number[reg] = fn->regs.count;
 			fn->regs.at[fn->regs.count++] = old.at[reg];
 		}
 	}
+	ir_arena_reset(&old.heap);
 	ir_for_each_block(block, fn) {
 		ir_for_each_insn(insn, block) {
 			ir_for_each_def(def, insn)
@@ -101,6 +102,6 @@ void ir_pack(struct ir_function *fn)
 	pack_blocks(&p);
 	ir_for_each_block(block, fn)
 		pack_insns(&p, block);
-	pack_regs(&p);
 	ir_arena_reset(&old);
+	pack_regs(&p);
 }

@@ -64,7 +64,7 @@ struct ir_machine {
 	void (*encode)(struct ir_function *fn);
 };
 
-/* For blocks, instructions and registers, which ir_pack() moves. */
+/* For blocks and instructions, which ir_pack() moves. */
 static inline struct ir_arena *ir_heap(struct ir_function *fn)
 {
 	return &fn->heap;
@@ -258,11 +258,21 @@ static inline struct ir_operand ir_guard(const struct ir_insn *insn)
 	return insn->guard & 1 ? ir_not(predicate) : predicate;
 }
 
+/* builder.c */
+
+struct ir_old_regs {
+	const struct ir_reg *at;
+	uint32_t count;
+	struct ir_arena heap;		/* for the caller to reset */
+};
+
+/* May move fn->regs. */
+struct ir_operand ir_reg_of_class(struct ir_function *fn, enum ir_class class);
+/* Numbers new registers from 0 again. */
+struct ir_old_regs ir_restart_regs(struct ir_function *fn, uint32_t expected);
+
 /* edit.c */
 
-struct ir_operand ir_reg_of_class(struct ir_function *fn, enum ir_class class);
-/* Numbers new registers from 0 again. The old array stays readable. */
-void ir_restart_regs(struct ir_function *fn, uint32_t expected);
 struct ir_builder ir_before(struct ir_function *fn, struct ir_insn *insn);
 struct ir_builder ir_after(struct ir_function *fn, struct ir_insn *insn);
 /* Inserts a copy at the builder's position. */

@@ -138,5 +138,6 @@ void ir_run_pipeline(struct ir_function *fn)
 
 	run_passes(fn, passes, IR_COUNT(passes));
 	ir_arena_reset(ir_heap(fn));
+	ir_arena_reset(&fn->reg_heap);
 	ir_arena_reset(&fn->flow->arena);
 }

@@ -43,7 +43,7 @@ struct ssa {
 	struct ir_function *fn;
 	struct ir_arena *arena;
 	const struct ir_tree *tree;
-	struct ir_reg *old_regs;
+	struct ir_old_regs old;
 	struct variable *variables;
 	struct binding *bindings;
 	struct frontiers frontiers;
@@ -164,7 +164,8 @@ static void visit_frontier(struct ssa *s, uint32_t block, uint32_t variable)
 	}
 }
 
-static void survey_insn(struct ssa *s, const struct ir_insn *insn, uint32_t block, ir_edges *writes)
+static void survey_insn(struct ssa *s, const struct ir_insn *insn, uint32_t block,
+			ir_edges *rewrites)
 {
 	ir_for_each_src(src, insn) {
 		struct variable *variable = &s->variables[src->kind == IR_REG ? src->reg : 0];
@@ -180,12 +181,13 @@ static void survey_insn(struct ssa *s, const struct ir_insn *insn, uint32_t bloc
 
 		if (def->kind != IR_REG || variable->latest_def == block + 1)
 			continue;
-		if (variable->first_def)
+		if (variable->first_def) {
 			variable->escapes |= !is_below_first_def(s, variable, block);
-		else
+			ir_push(s->arena, rewrites, { def->reg, block });
+		} else {
 			variable->first_def = block + 1;
+		}
 		variable->latest_def = block + 1;
-		ir_push(s->arena, writes, { def->reg, block });
 	}
 }
 
@@ -193,13 +195,13 @@ static void plan_phis(struct ssa *s)
 {
 	struct ir_function *fn = s->fn;
 	struct ir_graph writers;
-	ir_edges writes = {};
+	ir_edges rewrites = {};
 
 	ir_for_each_block(block, fn) {
 		ir_for_each_insn(insn, block)
-			survey_insn(s, insn, block->index, &writes);
+			survey_insn(s, insn, block->index, &rewrites);
 	}
-	writers = ir_graph_new(s->arena, fn->regs.count, &writes, false);
+	writers = ir_graph_new(s->arena, fn->regs.count, &rewrites, false);
 
 	for (uint32_t i = 0; i < fn->regs.count; i++) {
 		const struct variable *variable = &s->variables[i];
@@ -207,6 +209,8 @@ static void plan_phis(struct ssa *s)
 		if (!variable->last_read ||
 		    (!variable->escapes && variable->first_def == variable->latest_def))
 			continue;
+		if (variable->first_def)
+			enqueue(s, variable->first_def - 1, i);
 		ir_for_each_successor(writer, &writers, i)
 			enqueue(s, *writer, i);
 		while (s->work.count)
@@ -229,7 +233,7 @@ static void add_phis(struct ssa *s)
 		ir_for_each_successor(variable, &planned, block->index) {
 			struct ir_builder b = ir_before(fn, block->first);
 
-			ir_emit_n(&b, IR_PHI, ir_class_type(s->old_regs[*variable].class),
+			ir_emit_n(&b, IR_PHI, ir_class_type(fn->regs.at[*variable].class),
 				  IR_LIST(ir_reg(*variable)), NULL, block->preds.count);
 			b.last->index = *variable;
 		}
@@ -243,12 +247,15 @@ static struct ir_operand value_of(const struct ssa *s, uint32_t variable)
 	return reg ? ir_reg(reg - 1) : ir_none();
 }
 
-/* Of the values whose scopes end together, only the one before them all is wanted again. */
+/*
+ * Of the values whose scopes end together, only the one before them all is wanted again. None is
+ * if each block writes the variable before it reads it.
+ */
 static void bind(struct ssa *s, uint32_t variable, uint32_t reg, uint32_t scope_end)
 {
 	struct binding *binding = &s->bindings[variable];
 
-	if (!binding->reg || binding->scope_end != scope_end)
+	if (s->variables[variable].last_read && (!binding->reg || binding->scope_end != scope_end))
 		ir_push(s->arena, &s->undo, { *binding, variable, scope_end });
 	*binding = (struct binding){ reg + 1, scope_end };
 }
@@ -270,7 +277,7 @@ static void rename_insn(struct ssa *s, struct ir_insn *insn, uint32_t scope_end)
 
 		if (def->kind != IR_REG)
 			continue;
-		*def = ir_reg_of_class(s->fn, s->old_regs[variable].class);
+		*def = ir_reg_of_class(s->fn, s->old.at[variable].class);
 		s->fn->regs.at[def->reg].def = insn;
 		bind(s, variable, def->reg, scope_end);
 	}
@@ -299,7 +306,6 @@ void ir_build_ssa(struct ir_function *fn)
 		.fn = fn,
 		.arena = arena,
 		.tree = &fn->flow->dominators,
-		.old_regs = fn->regs.at,
 		.variables = ir_new(arena, struct variable, fn->regs.count + 1),
 		.bindings = ir_new(arena, struct binding, fn->regs.count),
 		.queued = ir_new(arena, uint32_t, fn->blocks.count),
@@ -312,9 +318,10 @@ void ir_build_ssa(struct ir_function *fn)
 	plan_phis(&s);
 	add_phis(&s);
 
-	ir_restart_regs(fn, s.results + s.phis.count);
+	s.old = ir_restart_regs(fn, s.results + s.phis.count);
 	order = ir_dominance_order(fn);
 	ir_for_each_block_of(block, &order)
 		rename_block(&s, block);
+	ir_arena_reset(&s.old.heap);
 	fn->form = IR_FORM_SSA;
 }

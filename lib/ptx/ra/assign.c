@@ -165,9 +165,10 @@ bool ra_assign(ra_bundles *bundles, const struct ra_liveness *live, const struct
 {
 	struct ir_arena *arena = ir_scratch(live->fn);
 	struct assigner a = { .live = live, .file = file };
-	ir_edges starts = {};
+	ir_edges starts;
 	uint32_t *order;
 
+	ir_reserve(arena, &starts, bundles->count);
 	a.leaf = ir_new(arena, uint32_t, live->positions + 1);
 	for (uint32_t i = 0; i < bundles->count; i++) {
 		uint32_t start =

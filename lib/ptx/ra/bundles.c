@@ -210,9 +210,8 @@ static void bundle_moves(ra_bundles *bundles, const struct ra_liveness *live, en
 
 bool ra_bundle(ra_bundles *bundles, const struct ra_liveness *live, enum ra_slack slack)
 {
-	bundles->at = ir_new(ir_scratch(live->fn), struct ra_bundle, live->regs);
+	ir_reserve(ir_scratch(live->fn), bundles, live->regs + live->groups.count);
 	bundles->count = live->regs;
-	bundles->capacity = live->regs;
 	for (uint32_t reg = 0; reg < live->regs; reg++)
 		bundles->at[reg] = (struct ra_bundle){ &live->sets[reg], .parent = reg, .size = 1 };
 

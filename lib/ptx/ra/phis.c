@@ -116,22 +116,22 @@ static bool is_settled(const struct ir_insn *phi)
 static ir_blocks rename_all(struct ir_function *fn, uint32_t *shared)
 {
 	uint32_t *renamed = ir_new(ir_scratch(fn), uint32_t, fn->regs.count);
-	const struct ir_reg *old = fn->regs.at;
+	struct ir_old_regs old = ir_restart_regs(fn, 0);
 	ir_blocks joins = {};
 
-	ir_restart_regs(fn, 0);
 	ir_for_each_block(block, fn) {
 		ir_for_each_insn(insn, block) {
 			ir_for_each_src(src, insn)
-				rename_operand(fn, src, shared, old, renamed);
+				rename_operand(fn, src, shared, old.at, renamed);
 			ir_for_each_def(def, insn)
-				rename_operand(fn, def, shared, old, renamed);
+				rename_operand(fn, def, shared, old.at, renamed);
 			if (insn->op == IR_PHI && is_settled(insn))
 				ir_remove(insn);
 		}
 		if (block->first->op == IR_PHI)
 			ir_push(ir_scratch(fn), &joins, block);
 	}
+	ir_arena_reset(&old.heap);
 	return joins;
 }
 
