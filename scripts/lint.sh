@@ -35,7 +35,7 @@ header_ignored=$user_ignored,COMPLEX_MACRO,INLINE,MACRO_ARG_UNUSED,MACRO_WITH_FL
 header_ignored+=,TRAILING_SEMICOLON
 
 # Without these, checkpatch takes a pointer's declaration for a product.
-printf '%s\n' 'CU[a-z]\w+' '(?:dim|uint)3' > "$scratch/typedefs"
+printf '%s\n' 'CU[a-z]\w+' '(?:dim|uint)3' ir_edges > "$scratch/typedefs"
 checkpatch+=(--typedefsfile "$scratch/typedefs")
 
 # Programs whose answers were recorded elsewhere stay byte for byte as they were then.

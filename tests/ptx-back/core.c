@@ -80,17 +80,23 @@ static void drop_end(struct sample *s)
 	ir_remove(s->second->next);
 }
 
+static void outdate_analysis(struct sample *s)
+{
+	s->fn->blocks.at[0]->leaving = true;
+}
+
 TEST(the_validator_names_the_pass_and_the_rule)
 {
 	const struct {
 		void (*spoil)(struct sample *s);
-		const char *rule;
+		const char *rule, *place;
 	} cases[] = {
-		{ reorder, "a write does not dominate a read" },
-		{ drop_writer, "a register is read but never written" },
-		{ write_twice, "a register is written twice" },
-		{ change_width, "a register is of the wrong class" },
-		{ drop_end, "a block has no end" },
+		{ reorder, "a write does not dominate a read", "line 7: add" },
+		{ drop_writer, "a register is read but never written", "line 7: add" },
+		{ write_twice, "a register is written twice", "line 7: add" },
+		{ change_width, "a register is of the wrong class", "line 7: add" },
+		{ drop_end, "a block has no end", "line 7: add" },
+		{ outdate_analysis, "the flow has changed since it was analysed", "line 7: exit" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
@@ -100,7 +106,7 @@ TEST(the_validator_names_the_pass_and_the_rule)
 		ASSERT_EQ(IR_INTERNAL, ir_protect(&s.ctx, build_and_spoil, &s));
 		EXPECT_NE(NULL, strstr(s.ctx.log.data, "in sample after the pass \"spoiler\""));
 		EXPECT_NE(NULL, strstr(s.ctx.log.data, cases[i].rule));
-		EXPECT_NE(NULL, strstr(s.ctx.log.data, "line 7: add"));
+		EXPECT_NE(NULL, strstr(s.ctx.log.data, cases[i].place));
 		ir_context_release(&s.ctx);
 	}
 }

@@ -99,6 +99,42 @@ TEST(loads_are_not_shared_across_stores)
 	EXPECT_FASTER(r);
 }
 
+TEST(loads_are_not_shared_across_blocks)
+{
+	struct pair r = RUN("share", "ld.global.u32 y, [u]; setp.lt.u32 p, t, 9; @p bra over;"
+				     "ld.global.u32 a, [u]; ld.global.u32 b, [u];"
+				     "mad.lo.u32 y, a, b, y; over:");
+
+	EXPECT_BOTH(r, t < 9 ? x : x * x + x);
+	EXPECT_LINES(r.with, 2, "ld\\.global");
+	EXPECT_LINES(r.without, 3, "ld\\.global");
+}
+
+/* More than the first table holds, so that it grows with stale entries in it. */
+TEST(many_loads_are_shared_between_stores)
+{
+	uint32_t sum = 0;
+	struct pair r;
+	size_t size;
+	char *body;
+	FILE *out = open_memstream(&body, &size);
+
+	ASSERT_NE(NULL, out);
+	for (unsigned int words = 50; words <= 200; words *= 2) {
+		for (unsigned int i = 0; i < 2 * words; i++) {
+			fprintf(out, "ld.global.u32 a, [in+%u]; add.u32 y, y, a;", 4 * (i % words));
+			sum += input_word(i % words);
+		}
+		fputs("st.global.u32 [out], y;", out);
+	}
+	ASSERT_EQ(0, fclose(out));
+	r = RUN("share", body);
+	free(body);
+
+	EXPECT_BOTH(r, sum);
+	EXPECT_LINES(r.with, 50 + 100 + 200, "ld\\.global");
+}
+
 TEST(invariants_leave_loops)
 {
 	struct pair r = RUN("hoist", "mov.u32 d, 0; again: popc.b32 a, x; mul.lo.u32 a, a, a;"
@@ -136,6 +172,18 @@ TEST(constants_move_into_offsets)
 	EXPECT_LINES(r.with, 1, "ld\\.global.*\\+0xc\\]");
 	EXPECT_LINES(r.with, 1, "ld\\.shared.*\\+0x1c\\]");
 	EXPECT_FASTER(r);
+}
+
+TEST(an_address_does_not_keep_a_loops_old_value)
+{
+	struct pair r = RUN("address", "mov.u32 c, words; mad.lo.u32 b, t, 4, c; mov.u32 d, 0;"
+				       "st.shared.u32 [b], x; bar.sync 0;"
+				       "again: add.u32 c, c, 4; ld.shared.u32 a, [c];"
+				       "xor.b32 y, y, a; add.u32 d, d, 1; setp.lt.u32 p, d, 2;"
+				       "@p bra again;");
+
+	EXPECT_BOTH(r, input_word(1) ^ input_word(2));
+	EXPECT_LINES(r.with, 0, "ld\\.shared.*\\+0x4\\]");
 }
 
 TEST(banks_and_immediates_are_operands)

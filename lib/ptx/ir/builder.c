@@ -4,8 +4,7 @@
 
 #include "ir/pass.h"
 
-#define MAX_FRAME_SIZE	(512u << 10)
-#define SPARE_REGS	64
+#define MAX_FRAME_SIZE (512u << 10)
 
 struct ir_module *ir_module_new(struct ir_context *ctx, const struct ir_target *target,
 				const struct ir_options *options)
@@ -42,39 +41,6 @@ struct ir_function *ir_function_new(struct ir_module *module, struct ir_symbol *
 	ir_push(ir_lasting(fn), &module->functions, fn);
 	ir_block_new(fn);
 	return fn;
-}
-
-struct ir_old_regs ir_restart_regs(struct ir_function *fn, uint32_t expected)
-{
-	struct ir_old_regs old = { fn->regs.at, fn->regs.count, fn->reg_heap };
-
-	/* With some to spare, so that the next few do not move them all. */
-	fn->reg_heap = (struct ir_arena){ .ctx = old.heap.ctx };
-	ir_reserve(&fn->reg_heap, &fn->regs, expected + expected / 4 + SPARE_REGS);
-	return old;
-}
-
-static void make_room_for_regs(struct ir_function *fn)
-{
-	struct ir_old_regs old = ir_restart_regs(fn, fn->regs.count + fn->regs.count / 4);
-
-	if (old.count)
-		memcpy(fn->regs.at, old.at, old.count * sizeof(*old.at));
-	fn->regs.count = old.count;
-	ir_arena_reset(&old.heap);
-}
-
-struct ir_operand ir_reg_of_class(struct ir_function *fn, enum ir_class class)
-{
-	if (fn->regs.count == fn->regs.capacity)
-		make_room_for_regs(fn);
-	fn->regs.at[fn->regs.count++] = (struct ir_reg){ .class = class };
-	return ir_reg(fn->regs.count - 1);
-}
-
-struct ir_operand ir_reg_new(struct ir_function *fn, enum ir_type type)
-{
-	return ir_reg_of_class(fn, ir_type_class(type));
 }
 
 static struct ir_operand reserve_frame(struct ir_function *fn, uint64_t size, uint32_t align)

@@ -42,7 +42,7 @@ struct ir_flow {
 	struct ir_tree post;		/* kept by ir_post_dominators() */
 };
 
-/* cfg.c */
+/* cfg.c, order.c */
 
 /*
  * Drops unreachable blocks, finds loops, and orders the blocks: each loop is contiguous, and only

@@ -29,6 +29,7 @@ static inline bool ir_is_ssa(const struct ir_function *fn)
 enum ir_combine { IR_COMBINE_AND, IR_COMBINE_OR, IR_COMBINE_XOR };
 
 typedef IR_VECTOR(struct ir_insn *) ir_insns;
+typedef IR_VECTOR(struct ir_operand) ir_operands;
 
 /* What the shared passes need to know of a target. */
 struct ir_machine {
@@ -127,7 +128,7 @@ static inline uint32_t ir_align(uint32_t value, uint32_t alignment)
 	     operand != (insn)->src + (insn)->srcs; operand++)
 
 #define ir_for_each_def(operand, insn)							\
-	for (typeof(*(insn)->def) *operand = (insn)->def;				\
+	for (__auto_type operand = &(insn)->def[0];					\
 	     operand != (insn)->def + (insn)->defs; operand++)
 
 /* ops.c: instructions and operands */
@@ -258,7 +259,7 @@ static inline struct ir_operand ir_guard(const struct ir_insn *insn)
 	return insn->guard & 1 ? ir_not(predicate) : predicate;
 }
 
-/* builder.c */
+/* regs.c */
 
 struct ir_old_regs {
 	const struct ir_reg *at;
@@ -348,11 +349,13 @@ struct ir_early_read {
 	uint32_t reg;
 };
 
+typedef IR_VECTOR(struct ir_early_read) ir_early_reads;
+
 struct ir_forwarding {
 	struct ir_function *fn;
 	struct ir_operand *to;		/* NULL until the first replacement */
 	uint32_t count;
-	IR_VECTOR(struct ir_early_read) reads;
+	ir_early_reads reads;
 };
 
 void ir_forwarding_init(struct ir_forwarding *forwarding, struct ir_function *fn);

@@ -14,7 +14,7 @@ struct splitter {
 	struct ir_function *fn;
 	struct ir_builder b;
 	uint32_t *low_word;		/* of each 64-bit register; the high one follows */
-	IR_VECTOR(struct ir_operand) words;	/* from list_words() */
+	ir_operands words;		/* from list_words() */
 };
 
 static struct pair halves(const struct splitter *s, struct ir_operand operand)

@@ -6,10 +6,8 @@
  */
 #include "nvc0/nvc0.h"
 
-typedef IR_VECTOR(struct ir_operand) words;
-
-static void flatten(struct ir_builder *b, words *out, const struct ir_operand *list, uint32_t count,
-		    bool results)
+static void flatten(struct ir_builder *b, ir_operands *out, const struct ir_operand *list,
+		    uint32_t count, bool results)
 {
 	struct ir_arena *arena = ir_heap(b->fn);
 	uint32_t first = out->count;
@@ -62,7 +60,7 @@ static void lower_sources(struct ir_function *fn, struct ir_insn *insn)
 {
 	struct ir_builder b = ir_before(fn, insn);
 	uint32_t first = insn->op == IR_CALL;
-	words out = {};
+	ir_operands out = {};
 
 	if (first)
 		ir_push(ir_heap(fn), &out, insn->src[0]);
@@ -74,7 +72,7 @@ static void lower_sources(struct ir_function *fn, struct ir_insn *insn)
 static void lower_results(struct ir_function *fn, struct ir_insn *insn)
 {
 	struct ir_builder b = ir_after(fn, insn);
-	words out = {};
+	ir_operands out = {};
 
 	flatten(&b, &out, insn->def, insn->defs, true);
 	b = ir_after(fn, insn);

@@ -23,12 +23,15 @@ struct access {
 	uint32_t address;		/* its register */
 };
 
+typedef IR_VECTOR(struct term) term_list;
+typedef IR_VECTOR(struct access) access_list;
+
 struct peeler {
 	struct ir_function *fn;
 	uint8_t *roles;			/* by register */
 	uint32_t *term_at;		/* likewise: its place among the terms, plus 1 */
-	IR_VECTOR(struct term) terms;
-	IR_VECTOR(struct access) accesses;
+	term_list terms;
+	access_list accesses;
 	ir_insns steps;			/* those whose results are wanted, latest first */
 };
 

@@ -13,11 +13,13 @@ struct doubt {
 	uint32_t reg;			/* its only result, or IR_NO_INDEX */
 };
 
+typedef IR_VECTOR(struct doubt) doubt_list;
+
 struct marker {
 	struct ir_function *fn;
 	uint8_t *regs;			/* enum state */
 	ir_insns revived;
-	IR_VECTOR(struct doubt) doubts;
+	doubt_list doubts;
 };
 
 static uint32_t used_results(const struct marker *m, const struct ir_insn *insn)

@@ -7,8 +7,10 @@ struct wish {
 	uint32_t result, source;
 };
 
+typedef IR_VECTOR(struct wish) wish_list;
+
 struct survey {
-	IR_VECTOR(struct wish) wishes;
+	wish_list wishes;
 	ir_edges ranks;			/* from a rank to a wish */
 	bool has_class[IR_CLASS_PRED + 1];
 };
