@@ -92,13 +92,22 @@ static bool can_lap(const struct analysis *a, const struct ir_loop *loop, uint32
 	       ir_tree_contains(a->post, join, loop->latch);
 }
 
+/* As ir_may_diverge(), but branches come in no order here, and their blocks are not cached. */
+static bool may_rejoin(const struct ir_flow *flow, uint32_t index)
+{
+	const uint32_t *succ = flow->succs.to + flow->succs.start[index];
+
+	return ir_degree(&flow->succs, index) == 2 &&
+	       !flow->leaving[succ[0]] && !flow->leaving[succ[1]];
+}
+
 static void mark_branch(struct analysis *a, uint32_t index)
 {
 	const struct ir_flow *flow = a->flow;
 	uint32_t join = a->post->parent[index];
 	uint32_t loop = flow->innermost[index];
 
-	if (!ir_may_rejoin(flow, index) || join == a->fn->blocks.count)
+	if (!may_rejoin(flow, index) || join == a->fn->blocks.count)
 		return;
 
 	mark_phis(a, join);
@@ -166,12 +175,12 @@ void ir_find_divergence(struct ir_function *fn)
 		.steady_phis = ir_new(arena, bool, fn->blocks.count),
 		.steady_reads = ir_new(arena, bool, fn->blocks.count),
 	};
-	uint64_t *weights = ir_new(&fn->flow->arena, uint64_t, fn->blocks.count);
 
 	if (fn->blocks.count == 1)
 		return;
+	fn->flow->weights = ir_new(&fn->flow->arena, uint64_t, fn->blocks.count);
 	ir_for_each_block(block, fn) {
-		weights[block->index] = ir_block_weight(block);
+		fn->flow->weights[block->index] = ir_block_weight(block);
 		block->ordered = false;
 		block->uniform = !a.flow->irreducible;
 		if (a.flow->irreducible)
@@ -179,7 +188,7 @@ void ir_find_divergence(struct ir_function *fn)
 		ir_for_each_insn(insn, block)
 			visit(&a, insn);
 	}
-	ir_mark_leaving(fn, weights);
+	ir_mark_leaving(fn);
 	if (a.waiting.count)
 		propagate(&a);
 }

@@ -35,7 +35,7 @@ struct ir_flow {
 	/* In SSA form; see ir_find_dominators(). */
 	struct ir_tree dominators;
 
-	/* From ir_mark_leaving(). */
+	/* From ir_find_divergence(). */
 	uint64_t *weights;		/* the cost of running it with part of a warp */
 	uint32_t *main_exits;		/* by loop: from where the most remains to be done, or 0 */
 
@@ -114,21 +114,12 @@ bool ir_thread_jumps(struct ir_function *fn, bool (*may_skip)(const struct ir_bl
 #define IR_HEAVY 24
 
 uint64_t ir_block_weight(const struct ir_block *block);
-/* Takes the weight of each block, which must last as long as the flow does. */
-void ir_mark_leaving(struct ir_function *fn, uint64_t *weights);
+/* Needs the flow's weights. */
+void ir_mark_leaving(struct ir_function *fn);
 /* For each block, the cost of the code that it dominates. */
 uint64_t *ir_subtree_weights(struct ir_function *fn);
 /* Without the edges into leaving blocks. The root is blocks.count. */
 const struct ir_tree *ir_post_dominators(struct ir_function *fn);
-
-/* Whether threads that go different ways from a block can meet again. */
-static inline bool ir_may_rejoin(const struct ir_flow *flow, uint32_t index)
-{
-	const uint32_t *succ = flow->succs.to + flow->succs.start[index];
-
-	return ir_degree(&flow->succs, index) == 2 &&
-	       !flow->leaving[succ[0]] && !flow->leaving[succ[1]];
-}
 
 /* Whether its threads can go different ways and meet again. */
 static inline bool ir_may_diverge(const struct ir_block *block)

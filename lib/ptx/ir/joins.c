@@ -133,14 +133,12 @@ static void order_departures(struct ir_function *fn, const uint64_t *weights)
 	}
 }
 
-void ir_mark_leaving(struct ir_function *fn, uint64_t *weights)
+void ir_mark_leaving(struct ir_function *fn)
 {
 	struct ir_flow *flow = fn->flow;
 	bool *leaving = find_dead_ends(fn);
-	const uint64_t *paths;
+	const uint64_t *paths = path_weights(fn);
 
-	flow->weights = weights;
-	paths = path_weights(fn);
 	find_main_exits(fn, paths);
 
 	/* Threads come out of a loop at different times, so its way on is a meeting point. */

@@ -62,7 +62,7 @@ static void find_regions(struct regions *r)
 
 		r->pending[block->index] = r->none;
 		r->join[block->index] = r->none;
-		if (block->uniform || !ir_may_rejoin(fn->flow, block->index) || join == r->none ||
+		if (!ir_may_diverge(block) || join == r->none ||
 		    (!ir_degree(&fn->flow->succs, join) && ir_is_bare(fn->blocks.at[join], IR_EXIT)))
 			continue;
 		r->join[block->index] = join;

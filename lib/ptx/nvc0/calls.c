@@ -9,7 +9,7 @@
 static void flatten(struct ir_builder *b, ir_operands *out, const struct ir_operand *list,
 		    uint32_t count, bool results)
 {
-	struct ir_arena *arena = ir_heap(b->fn);
+	struct ir_arena *arena = ir_scratch(b->fn);
 	uint32_t first = out->count;
 
 	for (uint32_t i = 0; i < count; i++) {
@@ -63,10 +63,10 @@ static void lower_sources(struct ir_function *fn, struct ir_insn *insn)
 	ir_operands out = {};
 
 	if (first)
-		ir_push(ir_heap(fn), &out, insn->src[0]);
+		ir_push(ir_scratch(fn), &out, insn->src[0]);
 	flatten(&b, &out, insn->src + first, insn->srcs - first, false);
-	insn->src = out.at;
-	insn->srcs = first + use_stack(&b, out.at + first, out.count - first, false, !first);
+	ir_rewrite_n(fn, insn, insn->op, out.at,
+		     first + use_stack(&b, out.at + first, out.count - first, false, !first));
 }
 
 static void lower_results(struct ir_function *fn, struct ir_insn *insn)

@@ -139,12 +139,6 @@ static struct entry *entry_for(struct sharer *s, struct table *table, const stru
 	return entry;
 }
 
-static void forget_loads(struct sharer *s)
-{
-	s->loads.since = s->index;
-	s->loads.count = 0;
-}
-
 static void give_way(struct sharer *s, struct ir_insn *insn, const struct ir_insn *first)
 {
 	for (uint32_t i = 0; i < insn->defs; i++) {
@@ -180,8 +174,10 @@ static void share_insn(struct sharer *s, struct ir_insn *insn)
 	uint32_t hash;
 
 	ir_forward_sources(&s->forwarding, insn);
+	/* A terminator has an effect too, so no load outlasts its block. */
 	if (ir_has_effect(insn)) {
-		forget_loads(s);
+		s->loads.since = s->index;
+		s->loads.count = 0;
 		return;
 	}
 	if (!ir_is_pure(insn) && insn->op != IR_LOAD)
@@ -209,7 +205,6 @@ bool ir_share_expressions(struct ir_function *fn)
 
 	ir_forwarding_init(&s.forwarding, fn);
 	ir_for_each_block_of(block, &order) {
-		forget_loads(&s);
 		ir_for_each_insn(insn, block) {
 			s.index++;
 			share_insn(&s, insn);
