@@ -12,6 +12,7 @@ $(foreach test,$(SIM_BOARD_TESTS),$(call program,$(B)/tests/sim-board/$(test), \
 TEST_PROGRAMS += $(SIM_BOARD_TESTS:%=$(B)/tests/sim-board/%)
 TESTS += $(SIM_BOARD_TESTS:%=host@$(B)/tests/sim-board/%)
 TESTS += host@tests/sim-board/command.sh host@tests/sim-board/nouveau.sh
+TESTS += relume/gt200@tests/sim-board/power-cuts.sh
 LONG_TESTS += host@tests/sim-board/nouveau-all.sh
 
 $(B)/obj/tests/sim-board/recovery.o: FLAGS += $(shell pkg-config --cflags libdrm_nouveau)

@@ -17,7 +17,7 @@
 #define DRAM_GOOD_TIMING	0x081d5f30
 #define DRAM_GOOD_MODE		0x00000133
 
-/* Resets every unit and forgets VRAM, as a loss of power does. */
+/* Resets every unit and forgets VRAM, as a loss of power does. May drop the lock meanwhile. */
 void gpu_power_cycle(struct gpu *gpu);
 
 /* Power-on: a power cycle, after which the system firmware posts a board that is to be posted. */

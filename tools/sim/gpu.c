@@ -78,7 +78,10 @@ static void *worker_main(void *argument)
 		if (gpu->stopping)
 			return NULL;
 		gpu_lock(gpu);
+		worker->stepping = true;
 		delay = worker->step(worker);
+		worker->stepping = false;
+		pthread_cond_broadcast(&gpu->step_ended);
 		gpu_unlock(gpu);
 		if (delay != WORKER_AGAIN)
 			worker_sleep(worker, delay);
@@ -168,8 +171,19 @@ void gpu_set_enabled(struct gpu *gpu, u32 enabled)
 		worker_wake(worker);
 }
 
+/* A worker that has dropped the lock may be using VRAM, and notices a reset only afterwards. */
+static void stop_engines(struct gpu *gpu)
+{
+	gpu_set_enabled(gpu, gpu->enabled & ENABLE_MEMORY);
+	for (struct worker *worker = gpu->workers; worker; worker = worker->next) {
+		while (worker->stepping)
+			pthread_cond_wait(&gpu->step_ended, &gpu->lock);
+	}
+}
+
 void gpu_power_cycle(struct gpu *gpu)
 {
+	stop_engines(gpu);
 	gpu_set_enabled(gpu, 0);
 	for (size_t i = 0; i < gpu->unit_count; i++) {
 		if (gpu->units[i]->reset)
@@ -195,6 +209,7 @@ struct gpu *gpu_create(struct machine *machine, const struct board *board)
 	gpu->index = machine->gpu_count++;
 	pthread_mutex_init(&gpu->lock, NULL);
 	pthread_mutex_init(&gpu->turnstile, NULL);
+	pthread_cond_init(&gpu->step_ended, NULL);
 
 	gpu_lock(gpu);
 	memory_create(gpu);

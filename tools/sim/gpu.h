@@ -89,6 +89,7 @@ struct worker {
 	struct worker *next;
 	pthread_t thread;
 	atomic_uint woken;
+	bool stepping;
 };
 
 struct gpu {
@@ -101,6 +102,7 @@ struct gpu {
 	struct machine *machine;
 	pthread_mutex_t lock;
 	pthread_mutex_t turnstile;
+	pthread_cond_t step_ended;
 	struct worker *workers;
 	struct allocation *allocations;
 	struct unit **units;
