@@ -51,22 +51,22 @@ static void allocate_class(struct ir_function *fn, enum ir_class class)
 	const struct attempt *attempt = attempts;
 
 	for (;;) {
-		struct ra_liveness live;
+		struct ra_liveness live = { .fn = fn, .class = class };
 		ra_bundles bundles;
 		uint32_t *pressure;
 		uint32_t peak;
+		bool stale;
 
 		ir_arena_reset(ir_scratch(fn));
-		ra_find_liveness(&live, fn, class);
+		ra_find_liveness(&live);
 		pressure = ra_pressure(&live, &file);
 		peak = peak_of(&live, pressure);
-		if (!peak)
-			return;
-		if (peak > limit && ra_spill(&live, pressure, limit))
+		stale = (peak > limit && ra_spill(&live, pressure, limit)) ||
+			(peak && !ra_bundle(&bundles, &live, attempt->slack));
+		ir_arena_reset(&live.details);
+		if (stale)
 			continue;
-		if (!ra_bundle(&bundles, &live, attempt->slack))
-			continue;
-		if (ra_assign(&bundles, &live, &file))
+		if (!peak || ra_assign(&bundles, &live, &file))
 			return;
 
 		if (++attempt == attempts + IR_COUNT(attempts))

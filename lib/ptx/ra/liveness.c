@@ -20,19 +20,20 @@ struct block_state {
 
 struct walker {
 	struct ra_liveness *live;
-	struct ir_arena *arena;
 	struct ir_arena work_arena;	/* for what the results do not need */
+	struct ir_arena access_arena;
 	struct block_state *blocks;
 	ir_edges accesses;
 	ir_indices touched, work;
+	ir_edges ranges;		/* of the current register */
 	uint64_t steps_left;
 	uint32_t reg, stamp;
 };
 
 static void note(struct walker *w, const struct ir_operand *operand, uint32_t position)
 {
-	if (ra_is_of_class(w->live, operand))
-		ir_push(&w->work_arena, &w->accesses, { operand->reg, position });
+	if (ra_is_of_class(w->live, operand) && (!w->live->wanted || w->live->wanted[operand->reg]))
+		ir_push(&w->access_arena, &w->accesses, { operand->reg, position });
 }
 
 /* Returns the position after it. */
@@ -43,7 +44,7 @@ static uint32_t note_insn(struct walker *w, struct ir_insn *insn, uint32_t posit
 	ir_for_each_src(src, insn)
 		note(w, src, position);
 	if (insn->op == IR_CALL) {
-		ir_push(w->arena, &w->live->calls, position + 1);
+		ir_push(ir_scratch(w->live->fn), &w->live->calls, position + 1);
 		position += 2;
 	}
 	ir_for_each_def(def, insn)
@@ -131,15 +132,10 @@ static bool walk_back(struct walker *w)
 	return true;
 }
 
-static struct ra_range *add_range(struct walker *w, uint32_t from)
+static struct ir_edge *add_range(struct walker *w, uint32_t from)
 {
-	struct ra_range *range = ir_new(w->arena, struct ra_range, 1);
-	struct ra_set *set = &w->live->sets[w->reg];
-
-	*range = (struct ra_range){ .from = from, .to = from + 1, .next = set->first };
-	set->first = range;
-	set->count++;
-	return range;
+	ir_push(&w->work_arena, &w->ranges, { from, from + 1 });
+	return &w->ranges.at[w->ranges.count - 1];
 }
 
 static bool flows_from_previous(const struct walker *w, uint32_t index)
@@ -153,7 +149,7 @@ static void add_run(struct walker *w, uint32_t index)
 {
 	const struct ir_graph *accesses = &w->live->accesses;
 	uint32_t end = accesses->start[w->reg + 1];
-	struct ra_range *range = NULL;
+	struct ir_edge *range = NULL;
 
 	if (w->blocks[index].live_in == w->stamp)
 		range = add_range(w, w->blocks[index].start);
@@ -187,6 +183,9 @@ static void find_ranges(struct walker *w, uint32_t reg)
 {
 	w->reg = reg;
 	w->stamp = reg + 1;
+	w->ranges.count = 0;
+	if (!ir_degree(&w->live->accesses, reg))
+		return;
 	if (!walk_back(w)) {
 		add_span(w);
 		return;
@@ -197,36 +196,65 @@ static void find_ranges(struct walker *w, uint32_t reg)
 	}
 }
 
-void ra_find_liveness(struct ra_liveness *live, struct ir_function *fn, enum ir_class class)
+static void start_walker(struct walker *w, struct ra_liveness *live)
 {
-	struct ir_arena *arena = ir_scratch(fn);
-	struct walker w = { .live = live, .arena = arena, .work_arena.ctx = arena->ctx };
+	struct ir_function *fn = live->fn;
+	struct ir_arena empty = { .ctx = fn->module->ctx };
 
-	*live = (struct ra_liveness){ .fn = fn, .class = class, .regs = fn->regs.count };
-	w.blocks = ir_new(&w.work_arena, struct block_state, fn->blocks.count);
-	ir_reserve(&w.work_arena, &w.accesses, USUAL_OPERANDS * fn->kept);
+	*w = (struct walker){ .live = live, .work_arena = empty, .access_arena = empty };
+	live->details = empty;
+	live->regs = fn->regs.count;
+	w->blocks = ir_new(&w->work_arena, struct block_state, fn->blocks.count);
+	ir_reserve(&w->access_arena, &w->accesses, USUAL_OPERANDS * fn->kept);
 	ir_for_each_block(block, fn)
-		note_block(&w, block);
-	live->accesses = ir_graph_new(arena, live->regs, &w.accesses, false);
+		note_block(w, block);
+	live->accesses = ir_graph_new(&live->details, live->regs, &w->accesses, false);
+	ir_arena_reset(&w->access_arena);
 
-	live->block_at = ir_new(arena, uint32_t, live->positions / 2);
+	live->block_at = ir_new(&live->details, uint32_t, live->positions / 2);
 	for (uint32_t index = 0; index < fn->blocks.count; index++) {
-		for (uint32_t i = w.blocks[index].start / 2; i < w.blocks[index].end / 2; i++)
+		for (uint32_t i = w->blocks[index].start / 2; i < w->blocks[index].end / 2; i++)
 			live->block_at[i] = index;
 	}
+	w->steps_left = STEPS_FOR_FREE + (uint64_t)STEPS_PER_POSITION * live->positions;
+}
 
-	live->sets = ir_new(arena, struct ra_set, live->regs);
-	w.steps_left = STEPS_FOR_FREE + (uint64_t)STEPS_PER_POSITION * live->positions;
+static void keep_ranges(const struct walker *w, struct ra_set *set)
+{
+	for (; set->count < w->ranges.count; set->count++) {
+		struct ra_range *range = ir_new(ir_scratch(w->live->fn), struct ra_range, 1);
+		struct ir_edge found = w->ranges.at[set->count];
+
+		*range = (struct ra_range){ .from = found.from, .to = found.to, .next = set->first };
+		set->first = range;
+	}
+}
+
+void ra_find_liveness(struct ra_liveness *live)
+{
+	struct walker w;
+
+	start_walker(&w, live);
+	live->sets = ir_new(ir_scratch(live->fn), struct ra_set, live->regs);
 	for (uint32_t reg = 0; reg < live->regs; reg++) {
-		if (live->accesses.start[reg] != live->accesses.start[reg + 1])
-			find_ranges(&w, reg);
+		find_ranges(&w, reg);
+		keep_ranges(&w, &live->sets[reg]);
 	}
 	ir_arena_reset(&w.work_arena);
 }
 
-uint32_t *ra_pressure(const struct ra_liveness *live, const struct ra_file *file)
+/* Turns the change at each position into the total, and adds what calls overwrite. */
+static void add_up(const struct ra_liveness *live, uint32_t *pressure, uint64_t scratch)
 {
-	uint32_t *pressure = ir_new(ir_scratch(live->fn), uint32_t, live->positions + 1);
+	for (uint32_t position = 0; position < live->positions; position++)
+		pressure[position + 1] += pressure[position];
+	for (uint32_t i = 0; i < live->calls.count; i++)
+		pressure[live->calls.at[i]] += __builtin_popcountll(scratch);
+}
+
+uint32_t *ra_pressure(struct ra_liveness *live, const struct ra_file *file)
+{
+	uint32_t *pressure = ir_new(&live->details, uint32_t, live->positions + 1);
 
 	for (uint32_t reg = 0; reg < live->regs; reg++) {
 		ra_for_each_range(range, &live->sets[reg]) {
@@ -234,26 +262,34 @@ uint32_t *ra_pressure(const struct ra_liveness *live, const struct ra_file *file
 			pressure[range->to]--;
 		}
 	}
-	for (uint32_t position = 0; position < live->positions; position++)
-		pressure[position + 1] += pressure[position];
-	for (uint32_t i = 0; i < live->calls.count; i++)
-		pressure[live->calls.at[i]] += __builtin_popcountll(file->scratch & file->usable);
+	add_up(live, pressure, file->scratch & file->usable);
 	return pressure;
 }
 
+/* It keeps no sets, which would take more memory than all the rest. */
 uint32_t *ir_block_pressure(struct ir_function *fn)
 {
-	struct ra_file file = { UINT64_MAX, ir_machine(fn)->scratch };
 	uint32_t *peaks = ir_new(ir_scratch(fn), uint32_t, fn->blocks.count);
-	struct ra_liveness live;
+	struct ra_liveness live = { .fn = fn, .class = IR_CLASS_32 };
 	uint32_t *pressure;
+	struct walker w;
 
-	ra_find_liveness(&live, fn, IR_CLASS_32);
-	pressure = ra_pressure(&live, &file);
+	start_walker(&w, &live);
+	pressure = ir_new(&live.details, uint32_t, live.positions + 1);
+	for (uint32_t reg = 0; reg < live.regs; reg++) {
+		find_ranges(&w, reg);
+		for (uint32_t i = 0; i < w.ranges.count; i++) {
+			pressure[w.ranges.at[i].from]++;
+			pressure[w.ranges.at[i].to]--;
+		}
+	}
+	add_up(&live, pressure, ir_machine(fn)->scratch);
 	for (uint32_t position = 0; position < live.positions; position++) {
 		uint32_t *peak = &peaks[live.block_at[position / 2]];
 
 		*peak = ir_max(*peak, pressure[position]);
 	}
+	ir_arena_reset(&w.work_arena);
+	ir_arena_reset(&live.details);
 	return peaks;
 }

@@ -11,7 +11,10 @@ typedef IR_VECTOR(struct wish) wish_list;
 
 struct survey {
 	wish_list wishes;
+	struct ir_arena rank_arena;
 	ir_edges ranks;			/* from a rank to a wish */
+	const uint32_t *order;		/* of the wishes, by rank */
+	bool *involved;			/* by register */
 	bool has_class[IR_CLASS_PRED + 1];
 };
 
@@ -29,7 +32,9 @@ static void survey_edge(struct ir_function *fn, struct survey *s, struct ir_bloc
 		if (src->kind != IR_REG)
 			continue;
 		s->has_class[ir_type_class(phi->type)] = true;
-		ir_push(ir_scratch(fn), &s->ranks, { rank, s->wishes.count });
+		s->involved[phi->def[0].reg] = true;
+		s->involved[src->reg] = true;
+		ir_push(&s->rank_arena, &s->ranks, { rank, s->wishes.count });
 		ir_push(ir_scratch(fn), &s->wishes, { phi->def[0].reg, src->reg });
 	}
 }
@@ -46,6 +51,20 @@ static void survey_block(struct ir_function *fn, struct survey *s, struct ir_blo
 	}
 }
 
+static struct survey survey(struct ir_function *fn)
+{
+	struct survey s = {
+		.rank_arena.ctx = fn->module->ctx,
+		.involved = ir_new(ir_scratch(fn), bool, fn->regs.count),
+	};
+
+	for (uint32_t i = fn->blocks.count; i--;)
+		survey_block(fn, &s, ir_step_back(fn, i));
+	s.order = ir_graph_new(ir_scratch(fn), 2 * fn->flow->loop_count + 2, &s.ranks, false).to;
+	ir_arena_reset(&s.rank_arena);
+	return s;
+}
+
 static void grant(struct ra_liveness *live, uint32_t *shared, struct wish wish)
 {
 	uint32_t a = ir_find_root(shared, wish.result);
@@ -60,15 +79,14 @@ static void grant(struct ra_liveness *live, uint32_t *shared, struct wish wish)
 static void coalesce(struct ir_function *fn, const struct survey *s, uint32_t *shared,
 		     enum ir_class class)
 {
-	struct ra_liveness live;
-	const uint32_t *order;
+	struct ra_liveness live = { .fn = fn, .class = class, .wanted = s->involved };
 
 	if (!s->has_class[class])
 		return;
-	ra_find_liveness(&live, fn, class);
-	order = ir_graph_new(ir_scratch(fn), 2 * fn->flow->loop_count + 2, &s->ranks, false).to;
+	ra_find_liveness(&live);
+	ir_arena_reset(&live.details);
 	for (uint32_t i = 0; i < s->wishes.count; i++) {
-		struct wish wish = s->wishes.at[order[i]];
+		struct wish wish = s->wishes.at[s->order[i]];
 
 		if (fn->regs.at[wish.result].class == class)
 			grant(&live, shared, wish);
@@ -141,12 +159,10 @@ void ra_remove_phis(struct ir_function *fn)
 {
 	uint32_t *shared = ir_identity(ir_scratch(fn), fn->regs.count);
 	uint32_t blocks = fn->blocks.count;
+	struct survey s = survey(fn);
 	struct ir_copier copier;
-	struct survey s = {};
 	ir_blocks joins;
 
-	for (uint32_t i = blocks; i--;)
-		survey_block(fn, &s, ir_step_back(fn, i));
 	coalesce(fn, &s, shared, IR_CLASS_32);
 	coalesce(fn, &s, shared, IR_CLASS_PRED);
 	joins = rename_all(fn, shared);

@@ -44,14 +44,19 @@ struct ra_liveness {
 	struct ir_function *fn;
 	enum ir_class class;
 	uint32_t regs, positions;
+	const bool *wanted;		/* by register; NULL for all */
 	struct ra_set *sets;		/* by register; empty for other classes */
+	ir_indices calls;		/* where scratch registers are overwritten */
+
+	/* This holds the rest, which ra_assign() does not need. The caller resets it. */
+	struct ir_arena details;
 	struct ir_graph accesses;	/* from a register to its positions, in order */
 	uint32_t *block_at;		/* its index, by position / 2 */
-	ir_indices calls;		/* where scratch registers are overwritten */
 	ra_ties groups, moves;		/* once there are no phis */
 };
 
-void ra_find_liveness(struct ra_liveness *live, struct ir_function *fn, enum ir_class class);
+/* The caller sets fn, class and wanted, and zeroes the rest. */
+void ra_find_liveness(struct ra_liveness *live);
 
 static inline bool ra_is_of_class(const struct ra_liveness *live, const struct ir_operand *operand)
 {
@@ -66,8 +71,8 @@ struct ra_file {
 /* Replaces phis by moves, or by none if the registers can be one. */
 void ra_remove_phis(struct ir_function *fn);
 
-/* How many registers are needed at each position. */
-uint32_t *ra_pressure(const struct ra_liveness *live, const struct ra_file *file);
+/* How many registers are needed at each position; one of the details. */
+uint32_t *ra_pressure(struct ra_liveness *live, const struct ra_file *file);
 /* Spills until at most `limit` registers are needed, if it can. Says whether it spilled. */
 bool ra_spill(const struct ra_liveness *live, const uint32_t *pressure, uint32_t limit);
 

@@ -27,7 +27,7 @@ static void note_groups(struct ra_liveness *live, struct ir_insn *insn, bool res
 		};
 		for (uint32_t word = 0; word < tie.count; word++)
 			tie.regs[word] = list[i + word].reg;
-		ir_push(ir_scratch(live->fn), &live->groups, tie);
+		ir_push(&live->details, &live->groups, tie);
 	}
 }
 
@@ -36,7 +36,7 @@ void ra_note_ties(struct ra_liveness *live, struct ir_insn *insn)
 	const struct ir_operand *partner = partner_of(live, insn);
 
 	if (partner)
-		ir_push(ir_scratch(live->fn), &live->moves, {
+		ir_push(&live->details, &live->moves, {
 			.regs = { insn->def->reg, partner->reg }, .depth = ir_loop_depth(insn->block),
 		});
 	note_groups(live, insn, false);
