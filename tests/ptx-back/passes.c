@@ -160,6 +160,19 @@ TEST(small_functions_are_inlined)
 	EXPECT_LINES(r.without, 2, "call twice");
 }
 
+TEST(a_result_may_replace_an_argument)
+{
+	struct pair r = RUN("inline", "mov.u32 y, x; call (y), plain, (t, y); call (y), forked, (y, t);",
+			    .outside = ".func (.reg .b32 r) plain(.reg .b32 v, .reg .b32 w)"
+				       "{ add.u32 r, v, 1; add.u32 v, v, w; mul.lo.u32 r, r, v; }"
+				       ".func (.reg .b32 r) forked(.reg .b32 v, .reg .b32 w) {"
+				       ".reg .pred p; mov.u32 r, w; setp.lt.u32 p, w, 9; @p ret;"
+				       "sub.u32 r, v, r; }");
+
+	EXPECT_BOTH(r, t < 9 ? t : (t + 1) * (t + x) - t);
+	EXPECT_LINES(r.with, 0, "call");
+}
+
 TEST(constants_move_into_offsets)
 {
 	struct pair r = RUN("address", "add.u64 v, u, 8; ld.global.u32 a, [v+4];"

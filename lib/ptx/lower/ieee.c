@@ -235,10 +235,14 @@ static struct ir_operand refined_divide(struct ptx_lowering *l, enum ir_type typ
 	struct quotient q = divide_in_range(b, type, x, y);
 	struct ir_block *done;
 
-	ir_emit(b, IR_MOV, type, out, round_quotient(b, type, round, &q));
+	round_quotient(b, type, round, &q);
+	b->last->def[0] = out;
 	done = ir_if(b, ir_not(are_in_range(b, type, x, y)));
-	x = ir_value(b, IR_MOV, type, x);
-	y = ir_value(b, IR_MOV, type, y);
+	/* A call takes an argument's width from its register. */
+	if (x.kind != IR_REG)
+		x = ir_value(b, IR_MOV, type, x);
+	if (y.kind != IR_REG)
+		y = ir_value(b, IR_MOV, type, y);
 	ir_emit(b, IR_CALL, IR_U32, out, full_division(l, type, round, ftz), x, y);
 	ir_place(b, done);
 	return out;

@@ -28,8 +28,8 @@ struct inliner {
 struct instance {
 	struct ir_builder b;
 	struct ir_insn *call;
-	struct ir_block *after;
-	uint32_t first_reg, first_block, frame;
+	struct ir_block *after;		/* NULL if the copy needs no blocks of its own */
+	uint32_t first_reg, frame;
 };
 
 static struct ir_function *callee_of(const struct ir_insn *call)
@@ -60,7 +60,8 @@ static void copy_insn(struct instance *in, const struct ir_insn *insn)
 			if (in->call->def[i].kind == IR_REG)
 				ir_copy(b, in->call->def[i], relocate(in, insn->src[i]));
 		}
-		ir_jump(b, in->after);
+		if (in->after)
+			ir_jump(b, in->after);
 	} else {
 		struct ir_insn *copy = ir_clone(b, insn);
 
@@ -71,36 +72,47 @@ static void copy_insn(struct instance *in, const struct ir_insn *insn)
 	}
 }
 
+static void copy_blocks(struct instance *in, struct ir_function *callee)
+{
+	struct ir_function *fn = in->b.fn;
+	uint32_t first;
+
+	in->after = ir_split_after(fn, in->call);
+	in->b.before = NULL;
+	first = fn->blocks.count;
+	for (uint32_t i = 0; i < callee->blocks.count; i++)
+		ir_block_new(fn);
+
+	ir_jump(&in->b, fn->blocks.at[first]);
+	ir_for_each_block(block, callee) {
+		in->b.block = fn->blocks.at[first + block->index];
+		ir_for_each_insn(insn, block)
+			copy_insn(in, insn);
+		for (unsigned int edge = 0; edge < 2 && block->succ[edge]; edge++)
+			ir_link(fn, in->b.block, edge, fn->blocks.at[first + block->succ[edge]->index]);
+	}
+}
+
 /* No two copies run at once, so their frames all start at the same place. */
 static void inline_call(struct ir_function *fn, struct ir_insn *call, struct ir_function *callee,
 			uint32_t frame)
 {
-	struct instance in = {
-		.b = { .fn = fn, .block = call->block, .line = call->line },
-		.call = call,
-		.after = ir_split_after(fn, call),
-		.first_reg = fn->regs.count,
-		.frame = frame,
-	};
+	struct ir_block *entry = callee->blocks.at[0];
+	struct instance in = { .b = ir_before(fn, call), .call = call, .frame = frame };
 
 	if (callee->frame_size && frame + callee->frame_size > fn->frame_size)
 		ir_frame_alloc(fn, frame + callee->frame_size - fn->frame_size, 1);
+	in.first_reg = fn->regs.count;
 	for (uint32_t i = 0; i < callee->regs.count; i++)
 		ir_reg_of_class(fn, callee->regs.at[i].class);
-	in.first_block = fn->blocks.count;
-	for (uint32_t i = 0; i < callee->blocks.count; i++)
-		ir_block_new(fn);
 
-	ir_remove(call);
-	ir_jump(&in.b, fn->blocks.at[in.first_block]);
-	ir_for_each_block(block, callee) {
-		in.b.block = fn->blocks.at[in.first_block + block->index];
-		ir_for_each_insn(insn, block)
+	if (entry->last->op == IR_RETURN) {
+		ir_for_each_insn(insn, entry)
 			copy_insn(&in, insn);
-		for (unsigned int edge = 0; edge < 2 && block->succ[edge]; edge++)
-			ir_link(fn, in.b.block, edge,
-				fn->blocks.at[in.first_block + block->succ[edge]->index]);
+	} else {
+		copy_blocks(&in, callee);
 	}
+	ir_remove(call);
 }
 
 static bool widths_match(struct ir_function *a, const struct ir_operand *list_a,
