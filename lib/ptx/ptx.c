@@ -112,6 +112,7 @@ static void compile(void *arg)
 	m->ir->local_size = m->local_size;
 	ptx_lower(m);
 	ir_arena_reset(&m->statements);
+	ir_arena_reset(&m->locals);
 	ir_compile(m->ir);
 	c->cubin = ptx_write_cubin(m, &c->cubin_size);
 	report(c);
@@ -143,7 +144,9 @@ enum ptx_status ptx_compile(const char *text, size_t size, const struct ptx_opti
 	struct ptx_options settled = *options;
 	struct ir_context ctx;
 	struct compilation c = {
-		.module = { .ctx = &ctx, .options = &settled, .statements.ctx = &ctx },
+		.module = {
+			.ctx = &ctx, .options = &settled, .statements.ctx = &ctx, .locals.ctx = &ctx,
+		},
 		.text = text,
 		.size = strnlen(text, size <= PTX_MAX_SIZE ? size : PTX_MAX_SIZE + 1),
 	};

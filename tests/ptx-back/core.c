@@ -229,6 +229,44 @@ TEST(freed_memory_serves_other_sizes)
 	ir_context_release(&ctx);
 }
 
+struct record {
+	struct record *next;
+	struct piece piece;
+};
+
+/* Moves 24 MiB, some of it in large pieces, from one arena to another. */
+static void stream_records(void *arg)
+{
+	struct ir_context *ctx = arg;
+	struct ir_arena arena = { .ctx = ctx };
+	struct record *first = NULL, **tail = &first;
+
+	for (unsigned int i = 0; i < 4096; i++) {
+		struct record *record = ir_new(&arena, struct record, 1);
+		size_t size = i % 512 == 7 ? 1 << 20 : 4 << 10;
+
+		record->piece = (struct piece){ arena, ir_alloc(&arena, size, 1), size };
+		memset(record->piece.bytes, 1, size);
+		*tail = record;
+		tail = &record->next;
+	}
+	for (const struct record *record = first; record; record = record->next) {
+		ir_arena_release_before(&arena, record);
+		ir_alloc(&ctx->scratch, record->piece.size, 1);
+		expect_filled(&record->piece, 1);
+	}
+}
+
+TEST(memory_that_was_read_serves_what_is_written)
+{
+	struct ir_context ctx;
+
+	ir_context_init(&ctx);
+	EXPECT_EQ(IR_OK, ir_protect(&ctx, stream_records, &ctx)) TH_LOG("%s", ctx.log.data);
+	EXPECT_LT(ctx.peak_bytes, 32 << 20);
+	ir_context_release(&ctx);
+}
+
 struct job {
 	pthread_t thread;
 	const char *text;

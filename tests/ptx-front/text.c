@@ -40,6 +40,7 @@ static const struct {
 	{ PTX_HEAD ".global .u32 a;\n.const .u32 a;", "'a' is already declared on line 4" },
 	{ PTX_HEAD ".entry k() {}\n.entry k() {}", "line 5: error: 'k' is already defined" },
 	{ PTX_HEAD ".func f();\n.func f(.reg .u32 a) {}", "'f' is declared otherwise on line 4" },
+	{ PTX_HEAD ".func f();\n.entry k() { ret 1; }\n.func f() { ret 2; }", "line 5: error: ret" },
 	{ PTX_HEAD ".entry k() { ret;", "but the text ends" },
 	{ PTX_HEAD ".const .b8 a[65537];", "'a' ends past the 65536 bytes of .const memory" },
 	{ PTX_HEAD ".global .b8 a[1 << 30] = { 1 };", "bytes of initialised .global memory" },

@@ -228,7 +228,8 @@ struct ptx_module {
 	struct ir_context *ctx;
 	const struct ptx_options *options;
 	const struct ptx_family *family;
-	struct ir_arena statements;	/* with operands, labels and registers, until lowered */
+	struct ir_arena statements;	/* with their operands; each goes once it is lowered */
+	struct ir_arena locals;		/* labels, registers and tables, until all is lowered */
 	enum ptx_status failure;	/* if not PTX_OK, what an IR_INVALID stands for */
 
 	unsigned int version;		/* 10 * major + minor */
@@ -236,6 +237,7 @@ struct ptx_module {
 	bool has_kernels, has_queries, maps_doubles;
 
 	IR_VECTOR(struct ptx_function *) functions;
+	IR_VECTOR(struct ptx_function *) definitions;	/* in the order of their bodies */
 	struct ptx_symbols variables;	/* and references; nothing that lives in a frame */
 
 	/* The layout. */

@@ -266,6 +266,7 @@ static void define_function(struct parser *p, struct ptx_function *function,
 	function->defined = true;
 	symbol->line = head->symbol->line;
 	p->m->has_kernels |= function->kernel;
+	ir_push(p->arena, &p->m->definitions, function);
 
 	p->function = function;
 	scope_open(p);

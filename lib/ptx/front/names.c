@@ -37,7 +37,7 @@ static void grow_table(struct parser *p)
 	uint32_t old_count = p->bucket_count;
 
 	p->bucket_count = old_count ? 4 * old_count : FIRST_BUCKETS;
-	p->buckets = ir_new(&p->m->statements, struct ptx_name *, p->bucket_count);
+	p->buckets = ir_new(&p->m->locals, struct ptx_name *, p->bucket_count);
 	for (uint32_t i = 0; i < old_count; i++) {
 		for (struct ptx_name *name = old[i], *next; name; name = next) {
 			next = name->next;
@@ -182,7 +182,7 @@ void scope_close(struct parser *p)
 struct ptx_symbol *symbol_new(struct parser *p, struct ptx_name *name, enum ptx_symbol_kind kind)
 {
 	bool passing = kind == PTX_LABEL || kind == PTX_REGISTER;
-	struct ptx_symbol *symbol = ir_new(passing ? &p->m->statements : p->arena,
+	struct ptx_symbol *symbol = ir_new(passing ? &p->m->locals : p->arena,
 					   struct ptx_symbol, 1);
 
 	ptx_check_memory(p->m, p->token.line);
@@ -263,7 +263,7 @@ void symbol_use(struct parser *p, struct ptx_symbol *symbol)
 	if (!p->function || symbol->last_user == p->function)
 		return;
 	symbol->last_user = p->function;
-	ir_push(&p->m->statements, &p->function->uses, symbol);
+	ir_push(&p->m->locals, &p->function->uses, symbol);
 }
 
 void symbol_refer(struct parser *p, struct ptx_symbol **symbol, bool is_label)
@@ -278,7 +278,7 @@ void symbol_refer(struct parser *p, struct ptx_symbol **symbol, bool is_label)
 		symbol_use(p, *symbol);
 	} else if (p->function) {
 		*symbol = NULL;
-		ir_push(&p->m->statements, &p->forwards, forward);
+		ir_push(&p->m->locals, &p->forwards, forward);
 	} else {
 		parse_error(p, "'%s' is not declared", forward.name->text);
 	}

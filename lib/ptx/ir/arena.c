@@ -89,8 +89,9 @@ static void *take_from_new_chunk(struct ir_arena *arena, size_t bytes)
 	struct ir_chunk *chunk =
 		take_chunk(arena->ctx, is_small(needed) ? MAX(needed, usual) : needed);
 
-	chunk->next = arena->chunks;
-	arena->chunks = chunk;
+	chunk->next = NULL;
+	*(arena->oldest ? &arena->newest->next : &arena->oldest) = chunk;
+	arena->newest = chunk;
 	arena->size += chunk->size;
 	if (chunk->size - needed > arena->room) {
 		arena->next = chunk->data + bytes;
@@ -124,22 +125,32 @@ void *ir_alloc(struct ir_arena *arena, size_t count, size_t size)
 	return memset(memory, 0, count * size);
 }
 
+static void release_oldest(struct ir_arena *arena)
+{
+	struct ir_chunk *chunk = arena->oldest;
+	struct ir_chunk **spare = &arena->ctx->spare[order_of(chunk->size)];
+
+	arena->oldest = chunk->next;
+	if (is_small(chunk->size)) {
+		chunk->next = *spare;
+		*spare = chunk;
+	} else {
+		free_chunk(arena->ctx, chunk);
+	}
+}
+
 void ir_arena_reset(struct ir_arena *arena)
 {
-	struct ir_context *ctx = arena->ctx;
+	while (arena->oldest)
+		release_oldest(arena);
+	*arena = (struct ir_arena){ .ctx = arena->ctx };
+}
 
-	for (struct ir_chunk *chunk = arena->chunks, *next; chunk; chunk = next) {
-		struct ir_chunk **spare = &ctx->spare[order_of(chunk->size)];
-
-		next = chunk->next;
-		if (is_small(chunk->size)) {
-			chunk->next = *spare;
-			*spare = chunk;
-		} else {
-			free_chunk(ctx, chunk);
-		}
-	}
-	*arena = (struct ir_arena){ .ctx = ctx };
+/* The arena went on in the chunk of something so small, so the older ones hold nothing later. */
+void ir_arena_release_before(struct ir_arena *arena, const void *kept)
+{
+	while ((uintptr_t)kept - (uintptr_t)arena->oldest >= arena->oldest->size)
+		release_oldest(arena);
 }
 
 void ir_free_arenas(struct ir_context *ctx)

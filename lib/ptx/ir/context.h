@@ -29,10 +29,10 @@ struct ir_context;
 /* Memory that is released all at once. */
 struct ir_arena {
 	struct ir_context *ctx;
-	struct ir_chunk *chunks;
+	struct ir_chunk *oldest, *newest;
 	char *next;
 	size_t room;			/* from there to its chunk's end */
-	size_t size;			/* of all its chunks */
+	size_t size;			/* of all the chunks that it has taken */
 };
 
 /* A growing string; data is NULL while it is empty. */
@@ -79,6 +79,8 @@ void *ir_alloc(struct ir_arena *arena, size_t count, size_t size);
 void *ir_alloc_raw(struct ir_arena *arena, size_t count, size_t size);
 /* Its memory goes back to the context, for any arena to use. */
 void ir_arena_reset(struct ir_arena *arena);
+/* The same for its chunks before the one that holds `kept`, which must be smaller than 1 KiB. */
+void ir_arena_release_before(struct ir_arena *arena, const void *kept);
 /* For ir_context_release(): frees the memory of every arena. */
 void ir_free_arenas(struct ir_context *ctx);
 char *ir_strndup(struct ir_arena *arena, const char *string, size_t length);

@@ -15,7 +15,7 @@ struct values {
 
 static void push(struct ptx_lowering *l, struct values *values, struct ir_operand value)
 {
-	ir_push(&l->m->ctx->arena, values, value);
+	ir_push(&l->m->locals, values, value);
 }
 
 static unsigned int count_words(const struct ptx_symbol *symbol)
@@ -139,7 +139,7 @@ static struct values expect(struct ptx_lowering *l, const struct ptx_symbols *fo
 		bool pairs = travels_in_pairs(formals->at[i]);
 
 		for (unsigned int j = 0; j < count_words(formals->at[i]); j += 1 + pairs)
-			push(l, &values, lower_variable(l, pairs ? IR_U64 : IR_U32));
+			push(l, &values, ir_reg_new(l->b->fn, pairs ? IR_U64 : IR_U32));
 	}
 	return values;
 }

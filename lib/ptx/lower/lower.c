@@ -46,7 +46,7 @@ struct ir_function *lower_routine(struct ptx_lowering *l, const char *name, stru
 static void new_values(struct ptx_lowering *l, struct ptx_symbol *symbol, unsigned int count,
 		       enum ir_type type)
 {
-	symbol->values = ir_new(&l->m->statements, struct ir_operand, count);
+	symbol->values = ir_new(&l->m->locals, struct ir_operand, count);
 	for (unsigned int i = 0; i < count; i++)
 		symbol->values[i] = lower_variable(l, type);
 }
@@ -192,6 +192,7 @@ static void lower_function(struct ptx_module *m, struct ptx_function *function)
 		check_enter_function(&l);
 	for (struct ptx_statement *statement = function->body; statement;
 	     statement = statement->next) {
+		ir_arena_release_before(&m->statements, statement);
 		b.line = statement->line;
 		if (statement->opcode)
 			lower_instruction(&l, statement);
@@ -249,7 +250,7 @@ static void declare_variable(struct ptx_module *m, struct ptx_symbol *symbol)
 	}
 }
 
-/* The cubin needs those in initialisers after the statements are gone. */
+/* The cubin needs those in initialisers after the labels are gone. */
 static void keep_labels(struct ptx_module *m, struct ptx_contents *contents)
 {
 	for (uint32_t i = 0; contents && i < contents->pointers.count; i++) {
@@ -267,9 +268,8 @@ void ptx_lower(struct ptx_module *m)
 		declare_function(m, m->functions.at[i]);
 	for (uint32_t i = 0; i < m->variables.count; i++)
 		declare_variable(m, m->variables.at[i]);
-	for (uint32_t i = 0; i < m->functions.count; i++)
-		if (m->functions.at[i]->defined)
-			lower_function(m, m->functions.at[i]);
+	for (uint32_t i = 0; i < m->definitions.count; i++)
+		lower_function(m, m->definitions.at[i]);
 	for (uint32_t i = 0; i < m->variables.count; i++)
 		keep_labels(m, m->variables.at[i]->contents);
 }
