@@ -8,7 +8,7 @@
 
 #define SMALLEST_CHUNK		((size_t)4 << 10)
 #define LARGEST_SMALL_CHUNK	((size_t)1 << 20)
-#define LARGEST_USUAL_CHUNK	((size_t)2 << 20)
+#define USUAL_IN_SLAB		(4 * IR_SLAB_UNIT)
 #define ALIGNMENT		8
 
 /* AddressSanitizer sees an overrun or a stale pointer only if each allocation is malloc()'s. */
@@ -18,22 +18,26 @@
 #define SEPARATE false
 #endif
 
+enum origin {
+	SMALL,				/* a power of two from malloc(), kept for use again */
+	IN_SLAB,
+	ALONE,
+};
+
 struct ir_chunk {
 	LIST_ENTRY(ir_chunk) in_context;
 	struct ir_chunk *next;		/* in its arena, or among the spare ones */
+	enum origin origin;
 	size_t size;
 	char data[];
 };
 
-/* Small chunks come in powers of two, and are kept for use again. */
-static bool is_small(size_t size)
+/* Most compilations need no slab. Once there is one, it serves all that is worth a unit. */
+static enum origin origin_for(const struct ir_context *ctx, size_t size)
 {
-	return !SEPARATE && size <= LARGEST_SMALL_CHUNK;
-}
-
-static bool is_in_slab(size_t size)
-{
-	return !SEPARATE && !is_small(size) && size <= IR_SLAB_SIZE;
+	if (SEPARATE || size > IR_SLAB_SIZE)
+		return ALONE;
+	return size <= (ctx->slabs ? IR_SLAB_UNIT / 2 : LARGEST_SMALL_CHUNK) ? SMALL : IN_SLAB;
 }
 
 /* Rounds up. */
@@ -42,14 +46,15 @@ static unsigned int order_of(size_t size)
 	return 64 - __builtin_clzll(size - 1);
 }
 
-static struct ir_chunk *new_chunk(struct ir_context *ctx, size_t size)
+static struct ir_chunk *new_chunk(struct ir_context *ctx, size_t size, enum origin origin)
 {
-	struct ir_chunk *chunk = is_in_slab(size) ? ir_slab_take(ctx, size) : malloc(size);
+	struct ir_chunk *chunk = origin == IN_SLAB ? ir_slab_take(ctx, size) : malloc(size);
 
 	if (!chunk)
 		ir_out_of_memory(ctx);
 	chunk->size = size;
-	if (!is_in_slab(size)) {
+	chunk->origin = origin;
+	if (origin != IN_SLAB) {
 		LIST_INSERT_HEAD(&ctx->chunks, chunk, in_context);
 		ir_count_memory(ctx, size);
 	}
@@ -58,7 +63,7 @@ static struct ir_chunk *new_chunk(struct ir_context *ctx, size_t size)
 
 static void free_chunk(struct ir_context *ctx, struct ir_chunk *chunk)
 {
-	if (is_in_slab(chunk->size)) {
+	if (chunk->origin == IN_SLAB) {
 		ir_slab_give_back(ctx, chunk, chunk->size);
 		return;
 	}
@@ -69,25 +74,27 @@ static void free_chunk(struct ir_context *ctx, struct ir_chunk *chunk)
 
 static struct ir_chunk *take_chunk(struct ir_context *ctx, size_t size)
 {
-	struct ir_chunk *chunk;
+	struct ir_chunk *chunk = ctx->spare[order_of(size)];
+	enum origin origin = origin_for(ctx, size);
 
-	if (!is_small(size))
-		return new_chunk(ctx, SEPARATE ? size : roundup(size, IR_SLAB_UNIT));
-
-	chunk = ctx->spare[order_of(size)];
-	if (!chunk)
-		return new_chunk(ctx, (size_t)1 << order_of(size));
-	ctx->spare[order_of(size)] = chunk->next;
-	return chunk;
+	if (chunk) {
+		ctx->spare[order_of(size)] = chunk->next;
+		return chunk;
+	}
+	if (origin == SMALL)
+		size = (size_t)1 << order_of(size);
+	else if (origin == IN_SLAB)
+		size = roundup(size, IR_SLAB_UNIT);
+	return new_chunk(ctx, size, origin);
 }
 
 /* An arena doubles, up to a point. It goes on in whichever chunk has more room left. */
 static void *take_from_new_chunk(struct ir_arena *arena, size_t bytes)
 {
 	size_t needed = sizeof(struct ir_chunk) + bytes;
-	size_t usual = MIN(MAX(arena->size, SMALLEST_CHUNK), LARGEST_USUAL_CHUNK);
-	struct ir_chunk *chunk =
-		take_chunk(arena->ctx, is_small(needed) ? MAX(needed, usual) : needed);
+	size_t most = arena->ctx->slabs ? USUAL_IN_SLAB : 2 * LARGEST_SMALL_CHUNK;
+	size_t usual = MIN(MAX(arena->size, SMALLEST_CHUNK), most);
+	struct ir_chunk *chunk = take_chunk(arena->ctx, SEPARATE ? needed : MAX(needed, usual));
 
 	chunk->next = NULL;
 	*(arena->oldest ? &arena->newest->next : &arena->oldest) = chunk;
@@ -131,7 +138,7 @@ static void release_oldest(struct ir_arena *arena)
 	struct ir_chunk **spare = &arena->ctx->spare[order_of(chunk->size)];
 
 	arena->oldest = chunk->next;
-	if (is_small(chunk->size)) {
+	if (chunk->origin == SMALL) {
 		chunk->next = *spare;
 		*spare = chunk;
 	} else {

@@ -161,30 +161,45 @@ static void make_tree(struct assigner *a)
 		take(a, live->calls.at[i], live->calls.at[i] + 1, a->file->scratch);
 }
 
-bool ra_assign(ra_bundles *bundles, const struct ra_liveness *live, const struct ra_file *file)
+/* The roots that are live anywhere, by where they start. */
+static ir_indices order_bundles(struct assigner *a, const ra_bundles *bundles)
 {
-	struct ir_arena *arena = ir_scratch(live->fn);
-	struct assigner a = { .live = live, .file = file };
+	struct ir_arena work = { .ctx = a->live->fn->module->ctx };
+	const uint32_t *sorted;
+	ir_indices order;
 	ir_edges starts;
-	uint32_t *order;
 
-	ir_reserve(arena, &starts, bundles->count);
-	a.leaf = ir_new(arena, uint32_t, live->positions + 1);
+	ir_reserve(&work, &starts, bundles->count);
 	for (uint32_t i = 0; i < bundles->count; i++) {
 		uint32_t start =
-			bundles->at[i].parent == i ? start_of(&a, &bundles->at[i]) : IR_NO_INDEX;
+			bundles->at[i].parent == i ? start_of(a, &bundles->at[i]) : IR_NO_INDEX;
 
 		if (start != IR_NO_INDEX)
-			ir_push(arena, &starts, { start, i });
+			ir_push(&work, &starts, { start, i });
 	}
-	order = ir_graph_new(arena, live->positions, &starts, false).to;
+	sorted = ir_graph_new(&work, a->live->positions, &starts, false).to;
+	ir_reserve(ir_scratch(a->live->fn), &order, starts.count);
+	for (; order.count < starts.count; order.count++)
+		order.at[order.count] = sorted[order.count];
+	ir_arena_reset(&work);
+	return order;
+}
+
+bool ra_assign(ra_bundles *bundles, const struct ra_liveness *live, const struct ra_file *file)
+{
+	struct assigner a = {
+		.live = live,
+		.file = file,
+		.leaf = ir_new(ir_scratch(live->fn), uint32_t, live->positions + 1),
+	};
+	ir_indices order = order_bundles(&a, bundles);
 
 	make_tree(&a);
 	add_hints(bundles, live);
 
 	for (uint32_t size = 4; size; size /= 2) {
-		for (uint32_t i = 0; i < starts.count; i++) {
-			struct ra_bundle *bundle = &bundles->at[order[i]];
+		for (uint32_t i = 0; i < order.count; i++) {
+			struct ra_bundle *bundle = &bundles->at[order.at[i]];
 
 			if (bundle->size == size && !assign_bundle(&a, bundle))
 				return false;

@@ -10,10 +10,9 @@ struct wish {
 typedef IR_VECTOR(struct wish) wish_list;
 
 struct survey {
+	struct ir_arena unsorted;
 	wish_list wishes;
-	struct ir_arena rank_arena;
 	ir_edges ranks;			/* from a rank to a wish */
-	const uint32_t *order;		/* of the wishes, by rank */
 	bool *involved;			/* by register */
 	bool has_class[IR_CLASS_PRED + 1];
 };
@@ -34,8 +33,8 @@ static void survey_edge(struct ir_function *fn, struct survey *s, struct ir_bloc
 		s->has_class[ir_type_class(phi->type)] = true;
 		s->involved[phi->def[0].reg] = true;
 		s->involved[src->reg] = true;
-		ir_push(&s->rank_arena, &s->ranks, { rank, s->wishes.count });
-		ir_push(ir_scratch(fn), &s->wishes, { phi->def[0].reg, src->reg });
+		ir_push(&s->unsorted, &s->ranks, { rank, s->wishes.count });
+		ir_push(&s->unsorted, &s->wishes, { phi->def[0].reg, src->reg });
 	}
 }
 
@@ -54,14 +53,21 @@ static void survey_block(struct ir_function *fn, struct survey *s, struct ir_blo
 static struct survey survey(struct ir_function *fn)
 {
 	struct survey s = {
-		.rank_arena.ctx = fn->module->ctx,
+		.unsorted.ctx = fn->module->ctx,
 		.involved = ir_new(ir_scratch(fn), bool, fn->regs.count),
 	};
+	const uint32_t *order;
+	struct wish *sorted;
 
 	for (uint32_t i = fn->blocks.count; i--;)
 		survey_block(fn, &s, ir_step_back(fn, i));
-	s.order = ir_graph_new(ir_scratch(fn), 2 * fn->flow->loop_count + 2, &s.ranks, false).to;
-	ir_arena_reset(&s.rank_arena);
+
+	order = ir_graph_new(&s.unsorted, 2 * fn->flow->loop_count + 2, &s.ranks, false).to;
+	sorted = ir_new(ir_scratch(fn), struct wish, s.wishes.count);
+	for (uint32_t i = 0; i < s.wishes.count; i++)
+		sorted[i] = s.wishes.at[order[i]];
+	s.wishes.at = sorted;
+	ir_arena_reset(&s.unsorted);
 	return s;
 }
 
@@ -86,7 +92,7 @@ static void coalesce(struct ir_function *fn, const struct survey *s, uint32_t *s
 	ra_find_liveness(&live);
 	ir_arena_reset(&live.details);
 	for (uint32_t i = 0; i < s->wishes.count; i++) {
-		struct wish wish = s->wishes.at[s->order[i]];
+		struct wish wish = s->wishes.at[i];
 
 		if (fn->regs.at[wish.result].class == class)
 			grant(&live, shared, wish);
