@@ -149,6 +149,24 @@ TEST(invariants_leave_loops)
 	EXPECT_FASTER(r);
 }
 
+TEST(negative_constants_divide_in_every_configuration)
+{
+	struct kernel kernel = {
+		.body = ".reg .f64 e; cvt.rn.f32.u32 f, t; cvt.rn.f64.u32 e, t;"
+			"div.rn.f32 f, f, -0.25; div.rn.f32 g, -6.0, -2.0; add.f32 f, f, g;"
+			"div.rn.f64 e, e, -0.125; cvt.rni.s32.f64 a, e; cvt.rni.s32.f32 y, f;"
+			"div.rn.f64 e, -35.0, -7.0; cvt.rni.s32.f64 b, e; mad.lo.u32 y, a, b, y;",
+	};
+
+	for (unsigned int i = 0; i < 4; i++) {
+		struct outcome outcome;
+
+		kernel.options = (struct ptx_options){ .sm = i / 2 ? 13 : 20, .no_optimise = i % 2 };
+		outcome = run_kernel(&kernel);
+		EXPECT_RESULTS(outcome, 3 - 4 * t - 8 * t * 5);
+	}
+}
+
 TEST(small_functions_are_inlined)
 {
 	struct pair r = RUN("inline", "call (a), twice, (x); call (y), twice, (a);",

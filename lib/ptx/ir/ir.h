@@ -431,6 +431,13 @@ static inline struct ir_operand ir_not(struct ir_operand operand)
 	return operand;
 }
 
+/* For a float: NEG is allowed on the sources of MAD, and ABS on those of MIN and MAX. */
+static inline struct ir_operand ir_modified(struct ir_operand operand, enum ir_modifier mod)
+{
+	operand.mod = mod;
+	return operand;
+}
+
 struct ir_operand ir_f32(float value);
 struct ir_operand ir_f64(double value);
 struct ir_operand ir_reg_new(struct ir_function *fn, enum ir_type type);

@@ -5,7 +5,7 @@
  */
 #include "ir/pass.h"
 
-#define LEAST_GAIN 4	/* one instruction in so many is dead */
+#define LEAST_GAIN 3	/* one instruction in so many is dead */
 
 struct packer {
 	struct ir_function *fn;

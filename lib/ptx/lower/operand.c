@@ -178,15 +178,29 @@ struct ir_operand read_operand(struct ptx_lowering *l, const struct ptx_operand 
 	return operand->inverted ? ir_not(value) : value;
 }
 
-static void assign(struct ptx_lowering *l, struct ir_operand variable, enum ir_type type,
-		   struct ir_operand value)
+/* The result of the latest instruction that is this temporary, if it may go elsewhere. */
+static struct ir_operand *result_for(const struct ptx_lowering *l, struct ir_operand value)
 {
 	struct ir_insn *last = l->b->last;
 
+	if (value.kind != IR_REG || value.mod || value.reg < l->first_temporary || !last ||
+	    (last->defs != 1 && last->op != IR_PARAMS))
+		return NULL;
+	for (uint32_t i = 0; i < last->defs; i++) {
+		if (last->def[i].kind == IR_REG && last->def[i].reg == value.reg)
+			return &last->def[i];
+	}
+	return NULL;
+}
+
+static void assign(struct ptx_lowering *l, struct ir_operand variable, enum ir_type type,
+		   struct ir_operand value)
+{
+	struct ir_operand *result = result_for(l, value);
+
 	/* Most results can go straight to their place, which halves the size of the IR. */
-	if (value.kind == IR_REG && !value.mod && value.reg >= l->first_temporary && last &&
-	    last->defs == 1 && last->def[0].kind == IR_REG && last->def[0].reg == value.reg)
-		last->def[0] = variable;
+	if (result)
+		*result = variable;
 	else
 		ir_emit(l->b, IR_MOV, type, variable, value);
 }
