@@ -182,15 +182,16 @@ struct ir_operand read_operand(struct ptx_lowering *l, const struct ptx_operand 
 static struct ir_operand *result_for(const struct ptx_lowering *l, struct ir_operand value)
 {
 	struct ir_insn *last = l->b->last;
+	uint32_t i;
 
 	if (value.kind != IR_REG || value.mod || value.reg < l->first_temporary || !last ||
 	    (last->defs != 1 && last->op != IR_PARAMS))
 		return NULL;
-	for (uint32_t i = 0; i < last->defs; i++) {
-		if (last->def[i].kind == IR_REG && last->def[i].reg == value.reg)
-			return &last->def[i];
-	}
-	return NULL;
+	/* Parameters have consecutive registers, and go to their places in order. */
+	i = last->defs - 1 - (last->def[last->defs - 1].reg - value.reg);
+	if (i >= last->defs || last->def[i].kind != IR_REG || last->def[i].reg != value.reg)
+		return NULL;
+	return &last->def[i];
 }
 
 static void assign(struct ptx_lowering *l, struct ir_operand variable, enum ir_type type,
