@@ -234,8 +234,9 @@ void ra_find_liveness(struct ra_liveness *live)
 {
 	struct walker w;
 
+	/* What lasts longest comes first, so that the rest leaves one gap behind. */
+	live->sets = ir_new(ir_scratch(live->fn), struct ra_set, live->fn->regs.count);
 	start_walker(&w, live);
-	live->sets = ir_new(ir_scratch(live->fn), struct ra_set, live->regs);
 	for (uint32_t reg = 0; reg < live->regs; reg++) {
 		find_ranges(&w, reg);
 		keep_ranges(&w, &live->sets[reg]);
