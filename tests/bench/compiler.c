@@ -157,7 +157,11 @@ static void write_input(const struct tools *t, const struct shape *shape, unsign
 		err(1, "%s", t->input);
 }
 
-/* Repeats a small kernel, so that other load on the host weighs as much on it as on a large one. */
+/*
+ * Repeats a small kernel, so that other load on the host weighs as much on it as on a large one.
+ * Repeats find their pages at hand, where a VM may have returned a first run's to its host. So
+ * that this holds for all sizes alike, a first run is not counted.
+ */
 static double time_of(const struct tools *t, const struct shape *shape, unsigned int instructions)
 {
 	const char *const argv[] = { t->ours, "-o", "/dev/null", t->input, NULL };
@@ -165,6 +169,7 @@ static double time_of(const struct tools *t, const struct shape *shape, unsigned
 	double seconds = 0;
 
 	write_input(t, shape, instructions);
+	run_quietly(argv);
 	for (unsigned int i = 0; i < repeats; i++)
 		seconds += run_quietly(argv);
 	if (isnan(seconds))
