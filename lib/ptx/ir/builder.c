@@ -107,10 +107,8 @@ static void canonicalise(struct ir_function *fn, struct ir_insn *insn)
 			   ir_imm(ir_is_float(type) ? ir_sign_bit(type) : 0));
 		break;
 	case IR_ABS:
-		if (ir_is_float(type)) {
-			src[0].mod = IR_MOD_ABS;
-			ir_rewrite(fn, insn, IR_ADD, src[0], ir_imm(ir_sign_bit(type)));
-		}
+		if (ir_is_float(type))
+			ir_rewrite(fn, insn, IR_ADD, ir_abs(src[0]), ir_imm(ir_sign_bit(type)));
 		break;
 	case IR_NOT:
 		ir_rewrite(fn, insn, IR_XOR, src[0], ir_imm(ir_type_mask(type)));

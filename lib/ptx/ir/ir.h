@@ -431,10 +431,17 @@ static inline struct ir_operand ir_not(struct ir_operand operand)
 	return operand;
 }
 
-/* For a float: NEG is allowed on the sources of MAD, and ABS on those of MIN and MAX. */
-static inline struct ir_operand ir_modified(struct ir_operand operand, enum ir_modifier mod)
+/* A front end may use it on the sources of a float MAD. */
+static inline struct ir_operand ir_neg(struct ir_operand operand)
 {
-	operand.mod = mod;
+	operand.mod ^= IR_MOD_NEG;
+	return operand;
+}
+
+/* A front end may use it on the sources of a float MIN or MAX. */
+static inline struct ir_operand ir_abs(struct ir_operand operand)
+{
+	operand.mod = IR_MOD_ABS;
 	return operand;
 }
 

@@ -212,12 +212,6 @@ static inline struct ir_operand ir_frame(uint32_t offset)
 	return (struct ir_operand){ .kind = IR_FRAME, .imm = offset };
 }
 
-static inline struct ir_operand ir_neg(struct ir_operand operand)
-{
-	operand.mod ^= IR_MOD_NEG;
-	return operand;
-}
-
 /* Without its modifiers, and outside any group. */
 static inline struct ir_operand ir_plain(struct ir_operand operand)
 {

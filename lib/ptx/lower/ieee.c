@@ -45,7 +45,7 @@ static int safe_log2(enum ir_type type)
 static struct quotient divide_in_range(struct ir_builder *b, enum ir_type type, struct ir_operand x,
 				       struct ir_operand y)
 {
-	struct ir_operand one = float_constant(type, 1), minus_y = ir_modified(y, IR_MOD_NEG);
+	struct ir_operand one = float_constant(type, 1), minus_y = ir_neg(y);
 	struct quotient q = { .reciprocal = estimate(b, type, IR_RCP, y) };
 
 	/*
@@ -217,8 +217,8 @@ static struct ir_operand are_in_range(struct ir_builder *b, enum ir_type type, s
 {
 	struct ir_operand above, below;
 
-	x = ir_modified(x, IR_MOD_ABS);
-	y = ir_modified(y, IR_MOD_ABS);
+	x = ir_abs(x);
+	y = ir_abs(y);
 	above = ir_compare(b, IR_GE, type, ir_value(b, IR_MIN, type, x, y),
 			   power_of_two(type, -safe_log2(type)));
 	below = ir_compare(b, IR_LE, type, ir_value(b, IR_MAX, type, x, y),
